@@ -1,0 +1,1 @@
+"""The Action Blocks server."""

@@ -1,0 +1,1 @@
+"""What clients are sent: the payloads, and the mapping from a match to snapshots and deltas."""

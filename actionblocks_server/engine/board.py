@@ -1,0 +1,110 @@
+"""The locked cells of one player. y = 0 is the top visible row; the hidden rows above it have negative y."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .shapes import GARBAGE_TYPE, Orientation
+
+
+class Row(NamedTuple):
+    mask: int  # Bit x is set where column x is filled.
+    text: str
+    items: tuple[tuple[int, str], ...] = ()  # (x, item id), left to right
+
+
+def _character(cell_type: int) -> str:
+    return chr(ord("0") + cell_type)
+
+
+class Board:
+    def __init__(self, width: int, visible_rows: int, buffer_rows: int) -> None:
+        self.width = width
+        self.visible_rows = visible_rows
+        self.buffer_rows = buffer_rows
+        self._full_mask = (1 << width) - 1
+        self._empty_row = Row(0, "0" * width)
+        self._rows = [self._empty_row] * (buffer_rows + visible_rows)
+        self._visible_text: str | None = None
+        self._visible_items: Sequence[tuple[int, int, str]] | None = None
+
+    def visible_text(self) -> str:
+        """One character a cell, row by row from the top."""
+        if self._visible_text is None:
+            self._visible_text = "".join([row.text for row in self._rows[self.buffer_rows :]])
+        return self._visible_text
+
+    def visible_items(self) -> Sequence[tuple[int, int, str]]:
+        """(x, y, item id), top row first, left to right."""
+        if self._visible_items is None:
+            rows = enumerate(self._rows[self.buffer_rows :])
+            self._visible_items = tuple((x, y, item) for y, row in rows for x, item in row.items)
+        return self._visible_items
+
+    def is_empty(self) -> bool:
+        return not any(row.mask for row in self._rows)
+
+    def is_blocked(self, x: int, y: int) -> bool:
+        inside = 0 <= x < self.width and -self.buffer_rows <= y < self.visible_rows
+        return not inside or bool(self._rows[y + self.buffer_rows].mask >> x & 1)
+
+    def fits(self, shape: Orientation, x: int, y: int) -> bool:
+        """Whether there is room for a shape whose box has its top left corner at (x, y)."""
+        left = x + shape.left
+        if left < 0 or x + shape.right >= self.width:
+            return False
+        if y + shape.top < -self.buffer_rows or y + shape.bottom >= self.visible_rows:
+            return False
+        y += self.buffer_rows
+        for dy, mask in shape.row_masks:  # noqa: SIM110 - every move comes here, and all() takes twice as long
+            if self._rows[y + dy].mask >> left & mask:
+                return False
+        return True
+
+    def drop_distance(self, shape: Orientation, x: int, y: int) -> int:
+        """How many rows a shape that fits at (x, y) can fall."""
+        rows = self._rows
+        distance = self.visible_rows - 1 - (y + shape.bottom)
+        for dy, mask in shape.row_masks:
+            below = y + dy + self.buffer_rows + 1
+            mask <<= x + shape.left
+            for free_rows, row in enumerate(rows[below : below + distance]):
+                if row.mask & mask:
+                    distance = free_rows
+                    break
+        return distance
+
+    def fill(self, x: int, y: int, cell_type: int, item: str | None) -> None:
+        mask, text, items = self._rows[y + self.buffer_rows]
+        if item is not None:
+            items = tuple(sorted((*items, (x, item))))
+        self._rows[y + self.buffer_rows] = Row(mask | 1 << x, text[:x] + _character(cell_type) + text[x + 1 :], items)
+        self._forget_views()
+
+    def clear_full_rows(self) -> list[Row]:
+        """Removes the full rows and returns them, top row first."""
+        full = [row for row in self._rows if row.mask == self._full_mask]
+        if full:
+            self._keep([row for row in self._rows if row.mask != self._full_mask])
+        return full
+
+    def remove_bottom_row(self) -> None:
+        self._keep(self._rows[:-1])
+
+    def wipe(self) -> None:
+        self._keep([])
+
+    def raise_garbage(self, count: int, hole: int) -> bool:
+        """Pushes rows in from below. Returns False if that pushes a cell out of the top."""
+        cell = _character(GARBAGE_TYPE)
+        garbage = Row(self._full_mask ^ 1 << hole, cell * hole + "0" + cell * (self.width - hole - 1))
+        rows = self._rows + [garbage] * count
+        self._keep(rows[count:])
+        return not any(row.mask for row in rows[:count])
+
+    def _keep(self, rows: list[Row]) -> None:
+        """Stands these rows on the floor, with empty ones above them."""
+        self._rows = [self._empty_row] * (len(self._rows) - len(rows)) + rows
+        self._forget_views()
+
+    def _forget_views(self) -> None:
+        self._visible_text = self._visible_items = None

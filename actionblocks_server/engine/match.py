@@ -1,0 +1,162 @@
+"""A match: its clock, and everything that passes between its players."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from random import Random
+from typing import Literal, NamedTuple
+
+from .clock import NEVER, Clock, microseconds
+from .items import ITEMS, Hit, Item
+from .pieces import deal
+from .player import PlayerGame
+from .settings import GameSettings
+from .shapes import CLOCKWISE, COUNTERCLOCKWISE
+
+
+class InputAction(StrEnum):
+    MOVE_LEFT = "MoveLeft"
+    MOVE_RIGHT = "MoveRight"
+    ROTATE_CW = "RotateCw"
+    ROTATE_CCW = "RotateCcw"
+    SOFT_DROP_START = "SoftDropStart"
+    SOFT_DROP_STOP = "SoftDropStop"
+    HARD_DROP = "HardDrop"
+    HOLD = "Hold"
+    USE_ITEM = "UseItem"
+
+
+class ItemUsed(NamedTuple):
+    """Who used it stays a secret."""
+
+    target: PlayerGame
+    item: Item
+
+
+class Eliminated(NamedTuple):
+    player: PlayerGame
+    place: int
+
+
+class Match:
+    """A pure function of its settings, its seed and its timed inputs."""
+
+    def __init__(self, settings: GameSettings, seed: int, entrants: Mapping[str, str]) -> None:
+        """`entrants` maps player ids to names, in match order."""
+        self.settings = settings
+        self.phase: Literal["countdown", "running", "finished"] = "countdown"
+        self.winner: PlayerGame | None = None
+        self.events: list[ItemUsed | Eliminated] = []  # The caller reads and clears them.
+        self.players: list[PlayerGame] = []
+        self._clock = Clock()
+        for seat, (player_id, name) in enumerate(entrants.items()):
+            random = Random(f"{seed} seat {seat}")
+            pieces = deal(settings, bag_random=Random(f"{seed} bags"), item_random=random)
+            self.players.append(PlayerGame(player_id, name, settings, self._clock, pieces, random, self._send_attack))
+        self._unplaced = list(self.players)
+        self._item_targets = {player: player for player in self.players}
+        self._last_attacked = {player: player for player in self.players}
+        self._starts_at = self._deadline = microseconds(settings.countdown_seconds)
+        self.advance(0)
+
+    @property
+    def now(self) -> int:
+        return self._clock.now
+
+    @property
+    def countdown_left(self) -> int:
+        return self._starts_at - self.now if self.phase == "countdown" else 0
+
+    @property
+    def revision(self) -> int:
+        """Goes up with every change that a snapshot shows, apart from clocks counting down."""
+        # A new phase or an event always changes a player too.
+        return sum([player.revision for player in self.players])
+
+    def advance(self, elapsed: int) -> None:
+        """Lets time pass, from deadline to deadline, so that it does not matter how it is sliced."""
+        until = self._clock.now + elapsed
+        while self._deadline <= until:
+            self._clock.now = self._deadline
+            self._meet_deadlines()
+        if self.phase != "finished":
+            self._clock.now = until
+
+    def input(self, player: PlayerGame, action: InputAction) -> None:
+        if self.phase == "finished":
+            return
+        match action:
+            case InputAction.MOVE_LEFT:
+                player.shift(-1)
+            case InputAction.MOVE_RIGHT:
+                player.shift(1)
+            case InputAction.ROTATE_CW:
+                player.turn(CLOCKWISE)
+            case InputAction.ROTATE_CCW:
+                player.turn(COUNTERCLOCKWISE)
+            case InputAction.SOFT_DROP_START:
+                player.set_soft_drop(True)
+            case InputAction.SOFT_DROP_STOP:
+                player.set_soft_drop(False)
+            case InputAction.HARD_DROP:
+                player.hard_drop()
+            case InputAction.HOLD:
+                player.hold_piece()
+            case InputAction.USE_ITEM:
+                self._use_item(player)
+        self._end_step()
+        self.advance(0)  # A piece that rests with no resets left locks within the input.
+
+    def select_target(self, player: PlayerGame, target_id: str | None) -> None:
+        self._item_targets[player] = next((other for other in self.players if other.id == target_id), player)
+
+    def forfeit(self, player: PlayerGame) -> None:
+        if player.alive and self.phase != "finished":
+            player.go_out()
+            self._end_step()
+
+    def _meet_deadlines(self) -> None:
+        if self.phase == "countdown":
+            self.phase = "running"
+            for player in self._unplaced:
+                player.start()
+        else:
+            for player in self._unplaced:
+                if player.deadline <= self._clock.now:
+                    player.meet_deadline()
+        self._end_step()
+
+    def _use_item(self, user: PlayerGame) -> None:
+        if item_id := user.take_item():
+            selected = self._item_targets[user]
+            target = selected if selected.alive else user
+            duration = microseconds(self.settings.items[item_id].duration_seconds or 0)
+            self.events.append(ItemUsed(target, ITEMS[item_id]))
+            ITEMS[item_id].effect(Hit(user, target, duration))
+
+    def _send_attack(self, sender: PlayerGame, rows: int) -> None:
+        """Each sender goes round their living opponents in match order."""
+        first = self.players.index(self._last_attacked[sender]) + 1
+        for player in self.players[first:] + self.players[:first]:
+            if player.alive and player is not sender:
+                self._last_attacked[sender] = player
+                player.receive_attack(rows)
+                return
+
+    def _end_step(self) -> None:
+        """Gives one place to all who went out in this step, and finds the next deadline."""
+        if gone := [player for player in self._unplaced if not player.alive]:
+            self._unplaced = [player for player in self._unplaced if player.alive]
+            place = len(self._unplaced) + 1
+            for player in gone:
+                player.finish(place)
+                self.events.append(Eliminated(player, place))
+            if len(self._unplaced) <= 1:
+                self._finish(winner=(self._unplaced or gone)[0])
+        if self.phase == "running":
+            self._deadline = min([player.deadline for player in self._unplaced])
+
+    def _finish(self, winner: PlayerGame) -> None:
+        self.phase = "finished"
+        self.winner = winner
+        self._deadline = NEVER
+        winner.finish(place=1)

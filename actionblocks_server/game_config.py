@@ -69,12 +69,11 @@ class GameConfig:
         return self._settings
 
     def _load(self) -> GameSettings:
-        settings = GameSettings()
-        if self._path and self._content is not None:
-            settings = _apply(_file_entries(self._path, self._content), settings)
-        settings = _apply(self._variables, settings)
-        if self._path and self._content is None:
-            logger.warning("%s does not exist, so the game's defaults apply", self._path)
+        file_entries = _file_entries(self._path, self._content) if self._path and self._content else []
+        settings = _apply(self._variables, _apply(file_entries, GameSettings()))
+        if self._path and not file_entries:
+            cause = "does not exist" if self._content is None else 'has no "Game" section'
+            logger.warning("%s %s; using the default game settings", self._path, cause)
         return settings
 
 
@@ -147,7 +146,7 @@ def _apply(entries: Iterable[_Entry], settings: GameSettings) -> GameSettings:
     seen: dict[str, _Entry] = {}
     for entry in entries:
         earlier = seen.setdefault(":".join(entry.keys).lower(), entry)
-        if earlier.value != entry.value:
+        if earlier is not entry and earlier.value != entry.value:
             raise entry.error(f"is set twice, to {_quote(earlier.value)} and to {_quote(entry.value)}")
         document = {"Game": settings.model_dump(by_alias=True)}
         _set(document, entry)

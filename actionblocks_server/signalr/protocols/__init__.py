@@ -1,0 +1,1 @@
+"""The hub protocols: bytes in, messages out, and back. Nothing here does I/O."""

@@ -1,0 +1,1 @@
+"""The three ways in which bytes travel between a client and its `Connection`."""

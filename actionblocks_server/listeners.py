@@ -1,0 +1,51 @@
+"""Opens the ports, and tells the addresses at which they can be reached."""
+
+import os
+import socket
+from ipaddress import ip_address
+
+from .game_config import ConfigError
+from .signalr.outbox import MAX_STALLED_SECONDS
+
+# Accepted sockets inherit these, on the systems that have them.
+_TCP_OPTIONS = {
+    # Left alone, the kernel would queue megabytes of stale snapshots for a slow client, beyond our reach.
+    "TCP_NOTSENT_LOWAT": 64 * 1024,
+    # Frees the socket of a client that has stopped reading or has vanished, once we have given up on it.
+    "TCP_USER_TIMEOUT": (MAX_STALLED_SECONDS + 5) * 1000,
+}
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Raises `ConfigError`."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=host == "::")
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise ConfigError(f"cannot listen on {host} port {port}: {cause}") from None
+    for name, value in _TCP_OPTIONS.items():
+        if hasattr(socket, name):
+            listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    return listener
+
+
+def local_address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        return f"localhost:{port}"
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def lan_address(listener: socket.socket) -> str | None:
+    """Where others on the network find a listener that is open to them."""
+    host, port = listener.getsockname()[:2]
+    if not ip_address(host).is_unspecified:
+        return None
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        try:
+            # Connecting a UDP socket sends nothing: it only picks the interface. The address is a reserved example.
+            probe.connect(("192.0.2.1", 9))
+        except OSError:
+            return None
+        return f"{probe.getsockname()[0]}:{port}"

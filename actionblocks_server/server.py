@@ -1,0 +1,113 @@
+"""Runs a node under uvicorn, from the open ports to a clean exit."""
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from types import FrameType
+
+import uvicorn
+
+from .app import Node
+from .game_config import GameConfig
+from .listeners import lan_address, listen, local_address
+from .settings import Settings
+from .signalr.transports.base import MAX_MESSAGE_BYTES
+from .signalr.transports.uvicorn_direct import DirectWebSocket
+
+log = logging.getLogger(__name__)
+
+_GOODBYE = "The server is restarting."
+_GOODBYE_SECONDS = 0.3  # For clients to collect it. No client can keep the process for longer.
+_CHECK_SECONDS = 0.05
+
+
+def serve(host: str, port: int, settings: Settings, game_config: GameConfig) -> None:
+    """Raises `ConfigError` if a port cannot be opened."""
+    _raise_open_file_limit()
+    server = _Server(host, port, settings, game_config)
+    server.run([server.listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, host: str, port: int, settings: Settings, game_config: GameConfig) -> None:
+        self.listener = listen(host, port)
+        self._metrics_listener = None if settings.metrics_port is None else listen(host, settings.metrics_port)
+        self._settings = settings
+        self._game_config = game_config
+        self._terminated = self._interrupted = False
+        config = uvicorn.Config(
+            self._create_app,
+            factory=True,
+            ws=DirectWebSocket,
+            ws_max_size=MAX_MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # It would cost more than everything else together.
+            ws_ping_interval=None,  # SignalR has its own, and some clients never answer these.
+            forwarded_allow_ips=list(settings.forwarded_allow_ips),
+            timeout_keep_alive=75,  # Longer than a proxy keeps an idle connection, so that a POST never races a close.
+            server_header=False,
+            # uvicorn's lines about requests would show connection tokens.
+            access_log=False,
+            log_level="error",
+            log_config=None,
+        )
+        super().__init__(config)
+
+    def _create_app(self) -> object:
+        self._node = Node(self._settings, self._game_config)
+        return self._node.app
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """The first SIGTERM drains. Ctrl-C, or a second signal, stops at once."""
+        self._interrupted = self._terminated or sig != signal.SIGTERM
+        self._terminated = True
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self._metrics_listener:
+            from .metrics import serve_metrics  # Only those who want metrics pay for the import.
+
+            self._metrics = await serve_metrics(self._metrics_listener, self._node)
+            log.info("Metrics are at http://%s/metrics", local_address(self._metrics_listener))
+        gc.freeze()  # What exists now stays for good, so collections, which hold up every match, can skip it.
+        if address := lan_address(self.listener):
+            log.info("Friends on your network can open http://%s", address)
+        log.info("Action Blocks is running at http://%s", local_address(self.listener))
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._terminated
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        node = self._node
+        if not self._interrupted:
+            log.info("Draining: running matches may go on for up to %g s", self._settings.drain_seconds)
+            node.lobbies.drain()
+            await _until(lambda: self._interrupted or not node.lobbies.busy, self._settings.drain_seconds)
+        node.hub.close_all(_GOODBYE)
+        await _until(lambda: not node.hub.polls_outstanding and not self.server_state.tasks, _GOODBYE_SECONDS)
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+        log.info("Stopped")
+
+
+async def _until(condition: Callable[[], bool], seconds: float) -> None:
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + seconds
+    while True:
+        await asyncio.sleep(_CHECK_SECONDS)
+        if condition() or loop.time() >= deadline:
+            return
+
+
+def _raise_open_file_limit() -> None:
+    """The usual soft limit, 256 or 1,024, is far below MAX_CONNECTIONS."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else hard  # macOS refuses more, despite its "no limit".
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

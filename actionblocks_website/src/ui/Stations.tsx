@@ -1,0 +1,117 @@
+// A station is one player's board with everything around it.
+import { client } from "../app";
+import { drawInventory, drawPieces } from "../draw/trays";
+import type { Contestant, Outline } from "../game/liveMatch";
+import type { PlayerState } from "../net/types";
+import { useStore } from "./hooks";
+import { Icon } from "./Icon";
+import { KeyHint } from "./KeyHint";
+import { BoardCanvas, ItemAdvice, PlayerText, Tray } from "./live";
+import { placeName } from "./words";
+
+interface Props {
+  player: Contestant;
+  outline: Outline;
+}
+
+const STATS = ["score", "lines", "level"] as const;
+
+export function OwnStation({ player, outline }: Props) {
+  const { id } = player;
+  return (
+    <section className="own" aria-label="Your board">
+      <div className="side">
+        <p className="label">Hold</p>
+        <Tray
+          playerId={id}
+          className="hold"
+          paint={(pen, { hold, holdUsed }) => {
+            pen.globalAlpha = holdUsed ? 0.35 : 1;
+            drawPieces(pen, hold ? [hold] : []);
+          }}
+        />
+        <dl>
+          {STATS.map((stat) => (
+            <div key={stat}>
+              <dt className="label">{stat}</dt>
+              <dd>
+                <PlayerText playerId={id} className={stat} text={(state) => state[stat]} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+      <Board player={player} outline={outline} number={1} />
+      <div className="side">
+        {outline.previews > 0 && (
+          <>
+            <p className="label">Next</p>
+            <Tray playerId={id} className="next" paint={(pen, { next }) => drawPieces(pen, next)} />
+          </>
+        )}
+        <ul className="item-keys key-hint">
+          <li>
+            <KeyHint action="UseItem" /> Use item
+          </li>
+          <li>
+            <KeyHint action="NextTarget" /> Next target
+          </li>
+        </ul>
+      </div>
+      <ItemAdvice playerId={id} />
+    </section>
+  );
+}
+
+/** `number` is the key that targets this player. Someone who only watches has none. */
+export function Board({ player, outline, number }: Props & { number: number | undefined }) {
+  const { seat, targetId } = useStore(client.view);
+  const { id, name, alive, place } = player;
+  const member = seat?.lobby.players.find((member) => member.id === id);
+  const isMine = id === seat?.playerId;
+  const canAim = outline.phase !== "finished" && outline.players.some((one) => one.alive && one.id === seat?.playerId);
+  const isTarget = canAim && (targetId ? id === targetId : isMine);
+  return (
+    <button
+      type="button"
+      className={alive ? "board" : "board out"}
+      aria-label={`Target ${name}`}
+      aria-pressed={isTarget}
+      disabled={!canAim || !alive}
+      onClick={() => number && client.targetNumber(number)}
+    >
+      <span className="nameplate">
+        {number && <kbd className="key-hint">{number}</kbd>}
+        <b className="name">{name}</b>
+        {!!member?.wins && <span className="wins">★{member.wins}</span>}
+        {isTarget && <Icon name="target" />}
+      </span>
+      <span className="well">
+        <BoardCanvas playerId={id} columns={outline.width} />
+        {alive && (
+          <span className="conditions">
+            {member?.connected === false && <span>Away</span>}
+            <PlayerText playerId={id} text={(state) => timer("Blackout", state.invisibleRemaining)} />
+            <PlayerText playerId={id} text={(state) => timer("Transformed", state.transformedRemaining)} />
+            {isMine && <PlayerText playerId={id} text={incoming} />}
+          </span>
+        )}
+        {isMine && outline.phase === "countdown" && (
+          <span key={outline.countdown} className="stamp count">
+            {outline.countdown || ""}
+          </span>
+        )}
+        {place !== null && outline.players.length > 1 && <span className="stamp">{placeName(place)}</span>}
+      </span>
+      <Tray playerId={id} className="inventory" paint={(pen, { inventory }) => drawInventory(pen, inventory)} />
+    </button>
+  );
+}
+
+function timer(name: string, seconds: number): string | false {
+  return seconds > 0 && `${Math.ceil(seconds)}s ${name}`;
+}
+
+function incoming({ pendingGarbage }: PlayerState): string | false {
+  return pendingGarbage > 0 && `${pendingGarbage} incoming`;
+}

@@ -1,0 +1,1 @@
+"""The TCP API, for programs that play: `server` offers it, and `client` speaks it. Neither loads the other."""

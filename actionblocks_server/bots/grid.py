@@ -8,11 +8,12 @@ from functools import lru_cache
 
 HIDDEN_ROWS = 6  # Room to spawn and to kick upwards. A player cannot see them, so they count as empty.
 
-_FILLED = str.maketrans({code: "1" for code in range(ord("1"), 128)})
+_FILLED = str.maketrans(dict.fromkeys(range(ord("1"), 128), "1"))
 
 
 class Grid:
     def __init__(self, width: int, height: int) -> None:
+        rows = HIDDEN_ROWS + height
         self.width = width
         self.height = height
         self.stride = width + 1
@@ -21,7 +22,9 @@ class Grid:
         self.walls = self.right_column << width
         self.frame = self.walls | (1 << self.stride) - 1
         # Shifts by 1, 2, 4 and so on rows, which together carry a cell along its whole column.
-        self._doublings = [self.stride << power for power in range(height.bit_length())]
+        self._doublings = [self.stride << power for power in range(rows.bit_length())]
+        self._plumb_top = 2 * rows * self.stride
+        self._plumb_line = sum(1 << bit for bit in range(self._plumb_top, -1, -self.stride))
 
     def bit(self, x: int, y: int) -> int:
         return self.offset(x - (self.width - 1), y - self.height)
@@ -31,6 +34,10 @@ class Grid:
 
     def columns(self, start: int, stop: int) -> int:
         return sum(self.right_column << self.width - 1 - x for x in range(start, stop))
+
+    def rows_above(self, y: int) -> int:
+        lowest = self.bit(self.width - 1, y - 1)
+        return self.inside >> lowest << lowest
 
     def read(self, board: str) -> int:
         """The stack that a snapshot's `board` shows."""
@@ -45,6 +52,9 @@ class Grid:
         for shift in self._doublings:
             cells |= cells >> shift
         return cells & self.inside
+
+    def first_below(self, bit: int, obstacles: int) -> int:
+        return (self._plumb_line << bit >> self._plumb_top & obstacles).bit_length() - 1
 
     def rows_with(self, cells: int) -> int:
         # Added to a row of ones, any cell carries into the wall.

@@ -30,8 +30,7 @@ class Judge:
         self._frame = grid.frame | self._shaft
         self._left_slope = grid.columns(0, middle - 1) if sliding else 0
         self._right_slope = grid.columns(middle + 1, grid.width) if sliding else 0
-        row_2 = grid.bit(0, 2) + 1
-        self._near_spawn = grid.columns(middle - 2, middle + 2) >> row_2 << row_2
+        self._near_spawn = grid.columns(middle - 2, middle + 2) & grid.rows_above(2)
 
     def cost(self, stack: int, cells: int) -> float:
         grid, stride = self._grid, self._grid.stride

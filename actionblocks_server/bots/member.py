@@ -23,15 +23,16 @@ class _Turns:
         self._waiting: deque[Callable[[], None]] = deque()
 
     def ask(self, loop: AbstractEventLoop, think: Callable[[], None]) -> None:
+        """`think` must not fail."""
         if not self._waiting:
             loop.call_soon(self._give, loop)
         self._waiting.append(think)
 
     def _give(self, loop: AbstractEventLoop) -> None:
-        think = self._waiting.popleft()
+        self._waiting[0]()
+        self._waiting.popleft()
         if self._waiting:
             loop.call_soon(self._give, loop)
-        think()
 
 
 _turns_by_node: WeakKeyDictionary[LobbyManager, _Turns] = WeakKeyDictionary()
@@ -44,7 +45,7 @@ class BotMember:
         self._level = level
         self._loop = manager.loop
         self._turns = _turns_by_node.setdefault(manager, _Turns())
-        self._speed = 0.0  # 0 during a pause, and while there is no match
+        self._speed = 0.0  # 0 during a pause
         self._snapshot: Snapshot | None = None
         self._index: int | None = None  # Among the match's players; None while it only watches
         self._player: BotPlayer | None = None
@@ -52,9 +53,11 @@ class BotMember:
         self._wants_turn = False
 
     def lobby_updated(self, lobby: LobbyState) -> None:
-        self._speed = lobby["gameSpeed"] if lobby["phase"] == "playing" else 0
-        if lobby["phase"] != "playing":
+        if lobby["phase"] == "waiting":
             self._snapshot = None
+        if lobby["gameSpeed"] != self._speed:
+            self._speed = lobby["gameSpeed"]
+            self._cancel_timer()  # A wait from a slow game could last several pieces of a fast one.
         self._start_or_stop()
 
     def match_updated(self, snapshot: Snapshot) -> None:
@@ -82,10 +85,13 @@ class BotMember:
         return snapshot.header["phase"] == "running" and snapshot.players[self._index].state["alive"]
 
     def _start_or_stop(self) -> None:
-        if self._is_playing():
-            if not (self._timer or self._wants_turn):
-                self._ask_for_turn()
-        elif self._timer:
+        if not self._is_playing():
+            self._cancel_timer()
+        elif not (self._timer or self._wants_turn):
+            self._ask_for_turn()
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
             self._timer.cancel()
             self._timer = None
 

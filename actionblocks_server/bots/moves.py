@@ -7,7 +7,7 @@ from ..dtos.payloads import Cell
 from ..engine import InputAction
 from ..engine.active_piece import SPAWN_Y
 from ..engine.shapes import CLOCKWISE, COUNTERCLOCKWISE, SHAPES
-from .grid import HIDDEN_ROWS, Grid
+from .grid import Grid
 
 Pose = tuple[int, int]  # The rotation, and the bit of the top left corner of the piece's box
 Keys = tuple[InputAction, ...]
@@ -60,10 +60,8 @@ class Moves:
     def __init__(self, footprint: Footprint, stack: int, rows_per_key: int) -> None:
         grid = footprint.grid
         self._footprint = footprint
-        self._stride = grid.stride
+        self._grid = grid
         self._fall = rows_per_key * grid.stride
-        self._plumb_line = grid.right_column
-        self._plumb_top = grid.bit(grid.width - 1, -HIDDEN_ROWS)
         self._blocked = []  # For each rotation, the corners at which the piece does not fit
         empty = grid.inside & ~stack
         for depths in footprint.depths:
@@ -78,8 +76,7 @@ class Moves:
 
     def landing(self, pose: Pose) -> Pose:
         rotation, corner = pose
-        obstacles = self._plumb_line << corner >> self._plumb_top & self._blocked[rotation]
-        return rotation, obstacles.bit_length() - 1 + self._stride
+        return rotation, self._grid.first_below(corner, self._blocked[rotation]) + self._grid.stride
 
     def fallen(self, pose: Pose) -> Pose:
         """Where gravity has taken the piece by the next key."""

@@ -20,10 +20,10 @@ _BREATH_SECONDS = 0.02  # Between two searches, so that the caller can do other 
 _HURRIED_LOOK_SECONDS = 0.3  # Within the usual lock delay
 _ROWS_TO_WATCH = 5  # How far it lets a new piece fall before it hurries
 _UNEVEN_PACE = 0.2
-_BLIND_SLOPPINESS = 60
-_SLOPPINESS_PER_TIRED_LINE = 2
+_BLIND_SLOPPINESS = 25
+_SLOPPINESS_PER_TIRED_LINE = 0.6
+_SAVING_ROWS_PER_KEY = 2  # When pieces fall faster than this, the right column is too hard to reach.
 _KEY_COST = 0.5  # Of two equal placements, the nearer one wins.
-_HOLD_COST = 5
 
 
 class Step(NamedTuple):
@@ -50,7 +50,6 @@ class BotPlayer:
         self._skill = SKILLS[level]
         self._id = player_id
         self._random = random
-        self._board = ""  # As last seen
         self._stack = 0  # As last seen, and during a Blackout as remembered
         self._steps = self._play()
 
@@ -58,15 +57,12 @@ class BotPlayer:
         """What to do now. One call searches the placements of at most one piece."""
         me = next((player for player in state["players"] if player["id"] == self._id), None)
         if state["phase"] != "running" or not me or not me["active"]:
-            self._steps = self._play()
+            self._stack, self._steps = 0, self._play()
             return Step(None, _IDLE_SECONDS)
         self._state, self._me, self._piece = state, me, me["active"]
         self._grid = grid_of(state["width"], state["height"])
-        if me["invisibleRemaining"]:
-            self._board = ""
-        elif me["board"] != self._board:
-            self._board = me["board"]
-            self._stack = self._grid.read(self._board)
+        if not me["invisibleRemaining"]:
+            self._stack = self._grid.read(me["board"])
         return next(self._steps)
 
     def _play(self) -> Iterator[Step]:
@@ -76,10 +72,13 @@ class BotPlayer:
             if target := self._item_target():
                 yield self._press(InputAction.USE_ITEM, target["id"])
 
+            if not (self._me["hold"] or self._me["next"]):  # With no preview, only a held piece gives a choice.
+                yield self._press(InputAction.HOLD)
+
             plan = self._plan_falling_piece()
             if self._piece_after_hold():
                 yield Step(None, _BREATH_SECONDS)
-                if (other := self._plan_hold()) and (not plan or other.cost + _HOLD_COST < plan.cost):
+                if (other := self._plan_hold()) and (not plan or other.cost + self._sloppiness() < plan.cost):
                     plan = other
                     yield self._press(InputAction.HOLD)
 
@@ -87,7 +86,7 @@ class BotPlayer:
                 yield self._press(plan.keys[0])
                 plan = plan._replace(keys=plan.keys[1:])
 
-            if plan and self._me["invisibleRemaining"]:
+            if plan:  # Remembered, in case the next state is a Blackout
                 self._stack, _ = self._grid.lock(self._stack, plan.cells)
             yield Step(InputAction.HARD_DROP, self._look_seconds())
 
@@ -130,11 +129,12 @@ class BotPlayer:
         return self._plan_falling_piece()
 
     def _best_plan(self, moves: Moves, start: Pose) -> _Plan:
-        judge = judge_of(self._grid, self._rows_per_key() >= 1, self._saves_for_four_lines())
-        stack, sloppiness, random = self._stack, self._sloppiness(), self._random.random
+        judge = judge_of(self._grid, sliding=self._rows_per_key() > 0, saving=self._saves_for_four_lines())
+        # Exponential errors are mostly small and now and then glaring, as a person's are.
+        stack, sloppiness, error = self._stack, self._sloppiness(), self._random.expovariate
         return _Plan._make(
             min(
-                (judge.cost(stack, cells) + _KEY_COST * len(keys) - sloppiness * random(), cells, keys)
+                (judge.cost(stack, cells) + _KEY_COST * len(keys) - sloppiness * error(1), cells, keys)
                 for cells, keys in moves.placements(start)
             )
         )
@@ -145,7 +145,8 @@ class BotPlayer:
     def _saves_for_four_lines(self) -> bool:
         grid, stack = self._grid, self._stack
         is_low = grid.top(stack) + self._me["pendingGarbage"] <= grid.height / 2
-        return self._skill.ruthless and is_low and self._rows_per_key() < 3 and grid.at_or_below(stack) == stack
+        has_holes = grid.at_or_below(stack) != stack
+        return self._skill.ruthless and is_low and not has_holes and self._rows_per_key() <= _SAVING_ROWS_PER_KEY
 
     def _sloppiness(self) -> float:
         tired_lines = max(0, self._me["lines"] - self._skill.stamina_lines)

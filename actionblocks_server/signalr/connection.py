@@ -59,6 +59,7 @@ class Connection:
         self._handshaken = False
         self._writable = False
         self._ledger: Ledger | None = None
+        self._to_resend: list[Record] = []  # The next comes last.
         self._client_pings = False
         self._seconds_waiting = 0
         self._seconds_since_input = 0
@@ -106,14 +107,13 @@ class Connection:
         self._seconds_waiting = self._seconds_since_input = 0
         if self.inbox.paused:
             transport.pause_reading()
-        if self._early_input:
-            self.inbox.feed(self._early_input)
-            self._early_input = b""
         if self._ledger:
             self.inbox.clear()  # The client resends what was cut short.
             transport.write(self.protocol.position(Kind.SEQUENCE, self._ledger.first_unacknowledged))
-            for record in self._ledger.unacknowledged:
-                transport.write(record)
+            self._to_resend = list(reversed(self._ledger.unacknowledged))
+        elif self._early_input:
+            self.inbox.feed(self._early_input)
+            self._early_input = b""
 
     def detach(self, transport: Transport, on_purpose: bool) -> None:
         """`transport` has ended: closed by the client, or lost."""
@@ -133,14 +133,17 @@ class Connection:
 
     def resume_writing(self) -> None:
         self._writable = True
-        if not (self._ledger and self._ledger.full):
+        while self._to_resend and self._writable:  # A write may pause us again.
+            self._write(self._to_resend.pop())
+        if self._writable and not (self._ledger and self._ledger.full):
             self.outbox.resume()
 
     def second_passed(self) -> None:
         """Runs all the timers. Counting seconds spares each message a look at the clock."""
         if not (self.transport and self._handshaken):
             self._seconds_waiting += 1
-            if self._seconds_waiting > GRACE_SECONDS and not self.inbox.paused:
+            still_reading_calls = self._handshaken and self.inbox.paused
+            if self._seconds_waiting > GRACE_SECONDS and not still_reading_calls:
                 self.close()
             return
         self._seconds_since_input += 1
@@ -226,9 +229,8 @@ class Connection:
             self.outbox.put(self.protocol.result(call.id, result))
 
     def _answer_late(self, call: Invocation, done: Future[Any]) -> None:
-        if not done.cancelled():
-            self._answer(call, partial(self.hub.result_of, done=done))
-            self.inbox.release()
+        self._answer(call, partial(self.hub.result_of, done=done))
+        self.inbox.release()
 
     def _write_numbered(self, record: Record) -> None:
         if self._ledger:
@@ -247,6 +249,8 @@ class Connection:
             return
         self.closed = True
         self._ledger = None
+        while self._to_resend:
+            self._write(self._to_resend.pop())
         self.outbox.flush()
         self._write(last_record)
         if self.transport:

@@ -1,6 +1,7 @@
 """The ASGI app at a hub's URL: negotiate, and the routing of each later request to its connection."""
 
 import asyncio
+import logging
 import re
 import secrets
 from collections.abc import Callable
@@ -20,6 +21,8 @@ from .transports import websocket
 from .transports.base import HttpTransport, read_body
 from .transports.event_stream import EventStream
 from .transports.long_polling import LongPolling
+
+log = logging.getLogger(__name__)
 
 TRANSPORTS = {websocket.NAME: ["Text", "Binary"], EventStream.name: ["Text"], LongPolling.name: ["Text", "Binary"]}
 _CONNECTIONS_PER_TURN = 200
@@ -69,13 +72,13 @@ class HubEndpoint:
         try:
             await self.serve(request.query_params.get("id"), request, receive, send)
         except HTTPException as refusal:
-            await PlainTextResponse(refusal.detail, refusal.status_code)(scope, receive, send)
+            await PlainTextResponse(refusal.detail, refusal.status_code, refusal.headers)(scope, receive, send)
 
     async def serve(self, token: str | None, request: Request | WebSocket, receive: Receive, send: Send) -> None:
         if isinstance(request, WebSocket):
             await self._upgrade(token, request)
         elif request.method not in ("GET", "POST", "DELETE"):
-            raise HTTPException(405)
+            raise HTTPException(405, headers={"Allow": "GET, POST, DELETE"})
         elif not token:
             raise HTTPException(400, "Connection ID required")
         elif request.method == "GET" and "text/event-stream" in request.headers.get("accept", ""):
@@ -92,10 +95,16 @@ class HubEndpoint:
         while True:
             next_second = max(next_second + 1, loop.time())
             await asyncio.sleep(next_second - loop.time())
-            for count, token in enumerate(list(self.connections), 1):
-                self._second_passed(token)
-                if count % _CONNECTIONS_PER_TURN == 0:
-                    await asyncio.sleep(0)
+            await self.second_passed()
+
+    async def second_passed(self) -> None:
+        for count, token in enumerate(list(self.connections), 1):
+            try:
+                self._run_timers(token)
+            except Exception:  # It must not stop the timers of all the others.
+                log.exception("a connection's timers failed")
+            if count % _CONNECTIONS_PER_TURN == 0:
+                await asyncio.sleep(0)
 
     def close_all(self, error: str) -> None:
         for connection in self.connections.values():
@@ -110,7 +119,7 @@ class HubEndpoint:
         del self.connections[token]
         self._pollers.pop(token, None)
 
-    def _second_passed(self, token: str) -> None:
+    def _run_timers(self, token: str) -> None:
         connection, poller = self.connections.get(token), self._pollers.get(token)
         if connection is None:
             return

@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from asyncio import Future
+from asyncio import CancelledError, Future
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
@@ -79,14 +79,15 @@ class Hub:
         """Like `invoke`, for the future that it returned."""
         try:
             return done.result()
-        except Exception as error:
+        except (Exception, CancelledError) as error:
             raise self._failure(call, error) from None
 
-    def _failure(self, call: Invocation, error: Exception) -> CallFailed:
+    def _failure(self, call: Invocation, error: BaseException) -> CallFailed:
         text = f"An unexpected error occurred invoking '{call.target}' on the server."
         if isinstance(error, self.shown_errors):
             return CallFailed(f"{text} HubException: {error}")
-        log.error("hub method %r failed", call.target, exc_info=error)
+        if not isinstance(error, CancelledError):
+            log.error("hub method %r failed", call.target, exc_info=error)
         return CallFailed(text)
 
 

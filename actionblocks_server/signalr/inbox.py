@@ -26,6 +26,7 @@ class Inbox:
         self._buffer = bytearray()
         self._allowance = float(BURST)
         self._refilled_at = loop.time()
+        self._unpaid_pieces = 0  # Fed while paused. Each costs one message, unless a record pays for it.
         self._next_turn: Handle | None = None
         self._held = False
         self._when_drained: Callable[[], None] | None = None
@@ -34,7 +35,7 @@ class Inbox:
     def feed(self, data: bytes) -> None:
         self._buffer += data
         if self.paused:
-            self._allowance -= 1
+            self._unpaid_pieces += 1
         else:
             self._take_turn()
 
@@ -73,6 +74,11 @@ class Inbox:
             spent += 1 + len(record or b"") // _BYTES_PER_MESSAGE  # Scraps of a record are not free either.
             drained = record is None or not self._buffer
         self._allowance -= spent
+        if self._unpaid_pieces:
+            self._unpaid_pieces = max(0, self._unpaid_pieces - spent)
+            if drained:
+                self._allowance -= self._unpaid_pieces
+                self._unpaid_pieces = 0
 
         if drained and not self._held:
             self._set_paused(False)

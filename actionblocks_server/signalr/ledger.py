@@ -6,6 +6,7 @@ from .messages import ProtocolError, Record
 
 # Clients acknowledge once a second. This is several seconds of a full match, so it never limits a healthy one.
 MAX_UNACKNOWLEDGED_BYTES = 2 * 1024 * 1024
+MAX_UNACKNOWLEDGED_RECORDS = 10_000  # A tiny record takes many times its length in memory.
 
 
 class Ledger:
@@ -19,7 +20,10 @@ class Ledger:
 
     @property
     def full(self) -> bool:
-        return self._unacknowledged_bytes >= MAX_UNACKNOWLEDGED_BYTES
+        return (
+            self._unacknowledged_bytes >= MAX_UNACKNOWLEDGED_BYTES
+            or len(self.unacknowledged) >= MAX_UNACKNOWLEDGED_RECORDS
+        )
 
     def sent(self, record: Record) -> None:
         self.unacknowledged.append(record)

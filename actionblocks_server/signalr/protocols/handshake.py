@@ -30,7 +30,10 @@ def read_request(record: bytes, binary_allowed: bool) -> tuple[HubProtocol, int]
     if not 0 <= version <= STATEFUL_VERSION:
         raise HandshakeError(f"The server does not support version {version} of the '{name}' protocol.")
     if protocol.binary and not binary_allowed:
-        raise HandshakeError(f"Cannot use the '{name}' protocol on a transport that carries only text.")
+        raise HandshakeError(
+            f"Cannot use the '{name}' protocol on the current transport. "
+            "The transport does not support 'Binary' transfer format."
+        )
     return protocol, version
 
 

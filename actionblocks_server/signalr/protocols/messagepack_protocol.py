@@ -70,7 +70,7 @@ class MessagePackProtocol(HubProtocol):
         match _unpack(record):
             case [int(kind), dict(), invocation_id, target, arguments, *_] if kind in INVOCATIONS:
                 return checked_message(kind, invocation_id, target, arguments, None)
-            case [kind, *rest]:
+            case list([kind, *rest]):  # Not just any sequence: an extension value is decoded as a tuple.
                 return checked_message(kind, None, None, None, rest[0] if rest else None)
         raise ProtocolError("The message is not an array that starts with its type.")
 

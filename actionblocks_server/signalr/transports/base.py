@@ -10,6 +10,7 @@ from ..connection import Connection
 from ..messages import Record
 
 MAX_MESSAGE_BYTES = 1024 * 1024
+MAX_OPEN_POSTS = 16  # Clients send one at a time. Each that waits holds memory, even after its sender has gone.
 
 
 class AsgiTransport:
@@ -76,10 +77,17 @@ class HttpTransport(AsgiTransport):
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
         self._posting = asyncio.Lock()
+        self._open_posts = 0
 
     async def post(self, request: Request) -> None:
-        async with self._posting:
-            await self._deliver(await read_body(request, MAX_MESSAGE_BYTES))
+        if self._open_posts >= MAX_OPEN_POSTS:
+            raise HTTPException(429, "Too many POST requests are open on this connection.")
+        self._open_posts += 1
+        try:
+            async with self._posting:
+                await self._deliver(await read_body(request, MAX_MESSAGE_BYTES))
+        finally:
+            self._open_posts -= 1
 
 
 async def read_body(request: Request, limit: int) -> bytes:

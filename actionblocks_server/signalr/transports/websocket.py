@@ -4,22 +4,23 @@ import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
 
+from starlette.status import WS_1000_NORMAL_CLOSURE, WS_1009_MESSAGE_TOO_BIG
 from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..connection import Connection
 from ..messages import Record
-from .base import AsgiTransport
+from .base import MAX_MESSAGE_BYTES, AsgiTransport
 from .uvicorn_direct import EXTENSION, DirectWebSocket
 
-NAME = "WebSockets"
+NAME = DirectWebSocket.name
 _NO_CLOSE_CODE = (1005, 1006)
 
 
 async def serve_websocket(connection: Connection, websocket: WebSocket) -> None:
     """Serves an accepted socket until it ends."""
     if direct := websocket.scope.get("extensions", {}).get(EXTENSION):
-        await _DirectTransport(connection, direct).serve(websocket)
+        await direct.serve(connection)
     else:
         await _PlainTransport(connection).serve(websocket)
 
@@ -29,40 +30,10 @@ def _closed_on_purpose(disconnect: Message) -> bool:
     return disconnect["code"] not in _NO_CLOSE_CODE or "reason" in disconnect
 
 
-class _DirectTransport:
-    name = NAME
-    carries_binary = needs_pings = resumable = True
-
-    def __init__(self, connection: Connection, socket: DirectWebSocket) -> None:
-        self._connection = connection
-        self._socket = socket
-
-    def write(self, record: Record) -> None:
-        stream = self._socket.transport
-        if not stream.is_closing():
-            stream.write(record.websocket_frame)
-
-    def close(self) -> None:
-        self._socket.close()
-
-    def pause_reading(self) -> None:
-        self._socket.set_wanted(False)
-
-    def resume_reading(self) -> None:
-        self._socket.set_wanted(True)
-
-    async def serve(self, websocket: WebSocket) -> None:
-        connection = self._connection
-        connection.attach(self)
-        self._socket.hand_over(connection)
-        while (message := await websocket.receive())["type"] != "websocket.disconnect":
-            pass
-        connection.detach(self, _closed_on_purpose(message))
-
-
 class _PlainTransport(AsgiTransport):
     name = NAME
     resumable = True
+    _close_code = WS_1000_NORMAL_CLOSURE
 
     async def serve(self, websocket: WebSocket) -> None:
         def send(record: Record) -> Awaitable[None]:
@@ -73,7 +44,7 @@ class _PlainTransport(AsgiTransport):
         try:
             with suppress(WebSocketDisconnect, RuntimeError):  # How Starlette and uvicorn say that the client has gone.
                 await self._stream(send)
-                await websocket.close()
+                await websocket.close(self._close_code)
             if not self._closed:
                 await reading  # Only it can tell how the socket ended.
         finally:
@@ -82,6 +53,10 @@ class _PlainTransport(AsgiTransport):
 
     async def _read(self, websocket: WebSocket) -> None:
         while (message := await websocket.receive())["type"] != "websocket.disconnect":
-            await self._deliver(message.get("bytes") or (message.get("text") or "").encode())
-        self._connection.detach(self, _closed_on_purpose(message))
+            data = message.get("bytes") or (message.get("text") or "").encode()
+            if len(data) > MAX_MESSAGE_BYTES:  # The ASGI server's own limit may be higher.
+                self._close_code = WS_1009_MESSAGE_TOO_BIG
+                break
+            await self._deliver(data)
+        self._connection.detach(self, self._close_code == WS_1009_MESSAGE_TOO_BIG or _closed_on_purpose(message))
         self.close()

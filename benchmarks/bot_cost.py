@@ -16,7 +16,7 @@ from actionblocks_server.lobbies import Limits, LobbyManager, Session
 try:
     from uvloop import run
 except ImportError:
-    from asyncio import run
+    from asyncio import run  # type: ignore[assignment]
 
 BOTS = 7
 CORE_SHARE_GOAL = 0.05

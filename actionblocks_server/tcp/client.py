@@ -20,7 +20,8 @@ Domain = Literal["lobby", "match", "items", "settings", "all"]
 _CONNECT_SECONDS = 10
 _MAX_LINE_BYTES = 4 * 1024 * 1024
 _MAX_UNREAD_EVENTS = 1000
-_QUARTER_TURNS: list[list[Action]] = [["RotateCw"], ["RotateCw", "RotateCw"], ["RotateCcw"], []]
+# The shortest ways to lie as after one, two, three and four clockwise turns.
+_TURNS: list[list[Action]] = [["RotateCw"], ["RotateCw", "RotateCw"], ["RotateCcw"], []]
 
 
 class ClientError(Exception):
@@ -131,10 +132,10 @@ class Client:
 
     async def drops(self) -> list[Drop]:
         """Every way to turn, push and drop the falling piece. Only the server knows how it turns, so this spins it."""
-        states = await self._inputs(*["RotateCw"] * len(_QUARTER_TURNS))
+        states = await self._inputs("RotateCw", "RotateCw", "RotateCw", "RotateCw")
         return [
             drop
-            for turns, state in zip(_QUARTER_TURNS, states, strict=True)
+            for turns, state in zip(_TURNS, states, strict=True)
             if state and state["active"] and self.match
             for drop in drops_of(state["active"]["cells"], state["board"], self.match["width"], turns)
         ]
@@ -185,12 +186,13 @@ class Client:
         """Your state after each, or None. Any match can end while an input is on its way, so that is no error."""
         if unknown := set(actions) - set(get_args(Action)):
             raise ValueError(f"{unknown.pop()!r} is none of {', '.join(get_args(Action))}")
+        return await asyncio.gather(*[self._input(action) for action in actions])
 
-        async def send(action: Action) -> Any:
-            with suppress(Refused):
-                return await self.command("Input", action=action)
-
-        return await asyncio.gather(*map(send, actions))
+    async def _input(self, action: Action) -> PlayerState | None:
+        with suppress(Refused):
+            state: PlayerState = await self.command("Input", action=action)
+            return state
+        return None
 
     async def _request(self, kind: str, domain: Domain, payload: dict[str, object]) -> Any:
         self._check_open()

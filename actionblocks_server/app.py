@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -23,6 +24,9 @@ from .signalr import HubEndpoint
 from .signalr.outbox import Traffic
 from .website import Website
 
+if TYPE_CHECKING:
+    from .cluster import Network
+
 
 class Node:
     """Needs a running event loop."""
@@ -37,9 +41,30 @@ class Node:
             bots=settings.max_bots,
         )
         self.traffic = Traffic()
-        self.lobbies = LobbyManager(loop, game_config.current, limits, make_bot)
-        self.hub = HubEndpoint(partial(GameHub, self.lobbies), self.traffic)
+        self._network: Network | None = None
+        self.lobbies: LobbyManager
+        self.hub: HubEndpoint
+        if settings.valkey_url:
+            from . import cluster  # A single node loads none of it.
+
+            self._network = cluster.Network(settings.valkey_url.get_secret_value())
+            self.lobbies = cluster.ClusterManager(self._network, loop, game_config.current, limits, make_bot)
+            self.hub = cluster.ClusterEndpoint(partial(GameHub, self.lobbies), self.traffic, self.lobbies)
+        else:
+            self.lobbies = LobbyManager(loop, game_config.current, limits, make_bot)
+            self.hub = HubEndpoint(partial(GameHub, self.lobbies), self.traffic)
         self.app = self._starlette(settings)
+
+    async def start(self) -> None:
+        """Raises `ConfigError` if the cluster refuses us."""
+        if self._network:
+            await self._network.start()
+        self._timers = asyncio.create_task(self.hub.keep_time())
+
+    def stop(self) -> None:
+        self._timers.cancel()
+        if self._network:
+            self._network.stop()
 
     def _starlette(self, settings: Settings) -> Starlette:
         routes = [
@@ -60,9 +85,9 @@ class Node:
 
     @asynccontextmanager
     async def _lifespan(self, _app: Starlette) -> AsyncIterator[None]:
-        timers = asyncio.create_task(self.hub.keep_time())
+        await self.start()
         yield
-        timers.cancel()
+        self.stop()
 
     async def _health(self, _request: Request) -> Response:
         return JSONResponse({"status": "ok"})

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from . import server
+from .commands.bot import bot
 from .game_config import ConfigError, GameConfig
 from .settings import Settings, flag_of
 
@@ -18,6 +19,9 @@ from .settings import Settings, flag_of
 def main() -> None:
     """Action Blocks: a falling-block battle game for up to 8 players."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+
+
+main.add_command(bot)
 
 
 def _as_text(value: object) -> str:

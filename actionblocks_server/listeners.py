@@ -9,6 +9,7 @@ from .signalr.outbox import MAX_STALLED_SECONDS
 
 # Accepted sockets inherit these, on the systems that have them.
 _TCP_OPTIONS = {
+    "TCP_NODELAY": 1,
     # Left alone, the kernel would queue megabytes of stale snapshots for a slow client, beyond our reach.
     "TCP_NOTSENT_LOWAT": 64 * 1024,
     # Frees the socket of a client that has stopped reading or has vanished, once we have given up on it.

@@ -13,13 +13,14 @@ from prometheus_client.registry import Collector
 from .app import Node
 from .lobbies.limits import REFUSAL_REASONS
 from .signalr.endpoint import TRANSPORTS
+from .tcp.server import TcpApi
 
 _LATENESS_BUCKETS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1)
 
 
-async def serve_metrics(listener: socket.socket, node: Node) -> asyncio.Task[None]:
+async def serve_metrics(listener: socket.socket, node: Node, tcp: TcpApi | None) -> asyncio.Task[None]:
     registry = CollectorRegistry()
-    registry.register(_NodeCollector(node))
+    registry.register(_NodeCollector(node, tcp))
     ProcessCollector(registry=registry)
     lateness = Histogram(
         "actionblocks_tick_lateness_seconds", "How late ticks start", buckets=_LATENESS_BUCKETS, registry=registry
@@ -32,8 +33,9 @@ async def serve_metrics(listener: socket.socket, node: Node) -> asyncio.Task[Non
 
 
 class _NodeCollector(Collector):
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, tcp: TcpApi | None) -> None:
         self._node = node
+        self._tcp = tcp
 
     def collect(self) -> Iterator[Metric]:
         lobbies, traffic = self._node.lobbies, self._node.traffic
@@ -56,6 +58,7 @@ class _NodeCollector(Collector):
 
     def _connections_by_transport(self) -> Mapping[str, int]:
         counts = Counter(dict.fromkeys([*TRANSPORTS, "None"], 0))
+        counts["TCP"] = len(self._tcp.connections) if self._tcp else 0
         for connection in self._node.hub.connections.values():
             if not connection.closed:
                 counts[connection.transport.name if connection.transport else "None"] += 1

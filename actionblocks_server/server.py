@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import secrets
 import signal
 import socket
 import sys
@@ -12,17 +13,18 @@ from types import FrameType
 import uvicorn
 
 from .app import Node
-from .game_config import GameConfig
+from .game_config import ConfigError, GameConfig
 from .listeners import lan_address, listen, local_address
 from .settings import Settings
 from .signalr.transports.base import MAX_MESSAGE_BYTES
 from .signalr.transports.uvicorn_direct import DirectWebSocket
+from .tcp.server import TcpApi
 
 log = logging.getLogger(__name__)
 
 _GOODBYE = "The server is restarting."
-_GOODBYE_SECONDS = 0.3  # For clients to collect it. No client can keep the process for longer.
-_CHECK_SECONDS = 0.05
+_GOODBYE_SECONDS = 0.2  # For each step of parting. No client can keep the process for longer.
+_CHECK_SECONDS = 0.03
 
 
 def serve(host: str, port: int, settings: Settings, game_config: GameConfig) -> None:
@@ -36,12 +38,16 @@ class _Server(uvicorn.Server):
     def __init__(self, host: str, port: int, settings: Settings, game_config: GameConfig) -> None:
         self.listener = listen(host, port)
         self._metrics_listener = None if settings.metrics_port is None else listen(host, settings.metrics_port)
+        self._tcp_token = None if settings.tcp_port is None else _tcp_token(settings)
+        self._tcp_listener = None if settings.tcp_port is None else listen(host, settings.tcp_port)
+        self._tcp: TcpApi | None = None
         self._settings = settings
         self._game_config = game_config
         self._terminated = self._interrupted = False
         config = uvicorn.Config(
             self._create_app,
             factory=True,
+            lifespan="off",  # We start and stop the node ourselves, so that its errors stay one line.
             ws=DirectWebSocket,
             ws_max_size=MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # It would cost more than everything else together.
@@ -66,12 +72,18 @@ class _Server(uvicorn.Server):
         self._terminated = True
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
+        node = self._node
+        await node.start()
+        if self._tcp_listener and self._tcp_token:
+            self._tcp = TcpApi(node.lobbies, self._tcp_token, node.traffic)
+            await self._tcp.start(self._tcp_listener)
+            log.info("The TCP API is at %s", local_address(self._tcp_listener))
         if self._metrics_listener:
             from .metrics import serve_metrics  # Only those who want metrics pay for the import.
 
-            self._metrics = await serve_metrics(self._metrics_listener, self._node)
+            self._metrics = await serve_metrics(self._metrics_listener, node, self._tcp)
             log.info("Metrics are at http://%s/metrics", local_address(self._metrics_listener))
+        await super().startup(sockets)
         gc.freeze()  # What exists now stays for good, so collections, which hold up every match, can skip it.
         if address := lan_address(self.listener):
             log.info("Friends on your network can open http://%s", address)
@@ -87,11 +99,31 @@ class _Server(uvicorn.Server):
             node.lobbies.drain()
             await _until(lambda: self._interrupted or not node.lobbies.busy, self._settings.drain_seconds)
         node.hub.close_all(_GOODBYE)
-        await _until(lambda: not node.hub.polls_outstanding and not self.server_state.tasks, _GOODBYE_SECONDS)
+        if self._tcp:
+            self._tcp.close_all(_GOODBYE)
+        await _until(lambda: not node.hub.polls_outstanding, _GOODBYE_SECONDS)
+        # From here a balancer finds the door shut and tries another node, while open requests are still answered.
+        for server in self.servers:
+            server.close()
+        for connection in list(self.server_state.connections):
+            connection.retire(within=0)
+        await _until(lambda: not self.server_state.tasks, _GOODBYE_SECONDS)
+        node.stop()
         for connection in list(self.server_state.connections):
             connection.transport.abort()
-        await super().shutdown(sockets)
+        await _until(lambda: not self.server_state.tasks, _GOODBYE_SECONDS)
         log.info("Stopped")
+
+
+def _tcp_token(settings: Settings) -> str:
+    if settings.tcp_token:
+        return settings.tcp_token.get_secret_value()
+    # Anywhere but on a terminal the output is a log, and the nodes of a cluster must agree.
+    if settings.valkey_url or not sys.stdout.isatty():
+        raise ConfigError("TCP_TOKEN: must be set to a secret when TCP_PORT is")
+    token = secrets.token_hex(16)
+    print(f"The TCP API's token for this run is {token}")
+    return token
 
 
 async def _until(condition: Callable[[], bool], seconds: float) -> None:

@@ -33,13 +33,13 @@ class LobbyManager:
         self.make_bot = make_bot
         self.ticker = Ticker(loop)
         self.lobbies: dict[str, Lobby] = {}
-        self.clients: set[Session] = set()
+        self.clients: dict[object, Session] = {}  # By member. Bots are not clients.
         self.draining = False
 
     @property
     def busy(self) -> bool:
         """Whether stopping now would cut a match short."""
-        return bool(self.ticker)
+        return bool(self.ticker) or any(session.playing for session in self.clients.values())
 
     @property
     def bot_count(self) -> int:
@@ -50,13 +50,11 @@ class LobbyManager:
         address = address_of(host)
         self.limits.check_room(address, len(self.clients))
         self.limits.take(address)
-        session = self._new_session(member, address)
-        self.clients.add(session)
+        session = self.clients[member] = self._new_session(member, address)
         return session
 
     def disconnect(self, session: Session) -> None:
-        if session in self.clients:
-            self.clients.remove(session)
+        if self.clients.pop(session.member, None):
             self.limits.give_back(session.address)
 
     def check_room_for_lobby(self) -> None:
@@ -82,7 +80,7 @@ class LobbyManager:
     def drain(self) -> None:
         """Lets running matches go on, and starts no new one."""
         self.draining = True
-        members = {session.member for session in self.clients}
+        members = {session.member for session in self.clients.values()}
         members.update(seat.member for lobby in self.lobbies.values() for seat in lobby.seats if seat.member)
         for member in members:
             member.notice("The server is about to restart. Running matches can be finished first.")

@@ -17,6 +17,10 @@ def clean_code(code: str | None) -> str:
     return (code or "").strip().upper()
 
 
+def is_code(text: str) -> bool:
+    return len(text) == _CODE_LENGTH and all(character in _CODE_ALPHABET for character in text)
+
+
 def new_player_id() -> str:
     return secrets.token_hex(6)
 

@@ -46,6 +46,11 @@ class Session:
         """Where we sit, unless we have been kicked or replaced since."""
         return self._place if self._place and self._place[1].member is self.member else None
 
+    @property
+    def playing(self) -> bool:
+        place = self.place
+        return place is not None and place[0].runner is not None
+
     def close(self) -> None:
         if place := self.place:
             lobby, seat = place
@@ -58,11 +63,12 @@ class Session:
     # Coming and going
 
     def create_lobby(self, name: Text) -> JoinResult:
-        self.check_unseated()
+        self._check_unseated()
         return self.sit_down(self.manager.open_lobby(), name)
 
     def join_lobby(self, code: Text, name: Text) -> JoinResult:
-        self.check_may_join()
+        self._check_unseated()
+        self.manager.limits.check_attempts(self.address)
         lobby = self.manager.lobbies.get(names.clean_code(code))
         if lobby is None:
             raise self._failed_attempt("Lobby not found.")
@@ -76,7 +82,7 @@ class Session:
         if lobby is None or seat is None:
             raise self._failed_attempt("Seat not found.")
         if seat.member is not self.member:
-            self.check_unseated()
+            self._check_unseated()
             lobby.hand_over(seat, self.member)
             self._place = lobby, seat
         return {"playerId": seat.id, "lobby": lobby.state}
@@ -170,19 +176,18 @@ class Session:
 
     # Steps of the calls above
 
-    def check_unseated(self) -> None:
-        if self.place:
-            raise LobbyError("You are already in a lobby.")
-
-    def check_may_join(self) -> None:
-        self.check_unseated()
-        self.manager.limits.check_attempts(self.address)
-
     def sit_down(self, lobby: Lobby, name: Text, is_bot: bool = False) -> JoinResult:
         seat = lobby.join(self.member, self.next_player_id, name, is_bot)
         self._place = lobby, seat
-        self.next_player_id = names.new_player_id()
+        self.renew_player_id()
         return {"playerId": seat.id, "lobby": lobby.state}
+
+    def renew_player_id(self) -> None:
+        self.next_player_id = names.new_player_id()
+
+    def _check_unseated(self) -> None:
+        if self.place:
+            raise LobbyError("You are already in a lobby.")
 
     def _failed_attempt(self, message: str) -> LobbyError:
         self.manager.limits.attempt_failed(self.address)

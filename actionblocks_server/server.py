@@ -18,6 +18,7 @@ from .listeners import lan_address, listen, local_address
 from .settings import Settings
 from .signalr.transports.base import MAX_MESSAGE_BYTES
 from .signalr.transports.uvicorn_direct import DirectWebSocket
+from .signalr.transports.uvicorn_http import LimitedHttp
 from .tcp.server import TcpApi
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,7 @@ class _Server(uvicorn.Server):
             self._create_app,
             factory=True,
             lifespan="off",  # We start and stop the node ourselves, so that its errors stay one line.
+            http=LimitedHttp,
             ws=DirectWebSocket,
             ws_max_size=MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # It would cost more than everything else together.

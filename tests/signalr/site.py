@@ -12,6 +12,7 @@ from actionblocks_server.signalr import HubEndpoint
 from actionblocks_server.signalr.outbox import Traffic
 from actionblocks_server.signalr.transports.base import MAX_MESSAGE_BYTES
 from actionblocks_server.signalr.transports.uvicorn_direct import EXTENSION, DirectWebSocket
+from actionblocks_server.signalr.transports.uvicorn_http import LimitedHttp
 from tests.signalr.toy import ToyHub
 from tests.signalr.wire import CLIENTS
 from tests.support import PATIENCE
@@ -43,7 +44,7 @@ class Site:
         await self._app(scope, receive, send)
 
     async def __aenter__(self):
-        ours = {"ws": DirectWebSocket, "ws_max_size": MAX_MESSAGE_BYTES}
+        ours = {"http": LimitedHttp, "ws": DirectWebSocket, "ws_max_size": MAX_MESSAGE_BYTES}
         options = {"ws": "websockets-sansio"} if self.transport == "plain" else ours
         config = uvicorn.Config(self, lifespan="off", log_config=None, log_level="error", **options)
         config.load()

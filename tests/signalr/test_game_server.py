@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.signalr.codec import FAILED, PROTOCOLS, call, encode, failure, prefixed
-from tests.signalr.wire import CLIENTS, UPGRADE, Socket
+from tests.signalr.codec import FAILED, call, encode, failure, prefixed
+from tests.signalr.wire import CLIENTS, UPGRADE, WAYS, Socket
 from tests.support import QUICK, Process
 
 NEGOTIATE = "/hub/negotiate?negotiateVersion=1"
@@ -14,7 +14,6 @@ BAD_RECORDS = {
     "json": [b"[" * 32_000 + b"\x1e", b"." * 32_768],
     "messagepack": [prefixed(b"\x91" * 32_000), b"\xff\xff\xff\xff\x07"],
 }
-PAIRS = [(name, protocol) for name in CLIENTS for protocol in PROTOCOLS if protocol == "json" or "Events" not in name]
 
 
 @pytest.fixture
@@ -65,7 +64,7 @@ async def test_past_max_per_address_that_address_gets_429(serve, connect):
 
 async def test_bad_input_prints_no_traceback_and_no_token(serve, connect):
     server, tokens = serve(), []
-    for transport, protocol in PAIRS:
+    for transport, protocol in WAYS:
         for record in BAD_RECORDS[protocol]:
             client = await connect(server.port, transport, protocol=protocol)
             tokens.append(client.token)
@@ -94,7 +93,7 @@ async def test_bad_input_prints_no_traceback_and_no_token(serve, connect):
 
 @pytest.mark.parametrize("loop", ["auto", "asyncio"])
 async def test_a_match_under_plain_uvicorn(connect, loop):
-    command = "-m uvicorn --factory actionblocks_server.app:create_app --port 0 --loop".split()
+    command = ["-m", "uvicorn", "--factory", "actionblocks_server.app:create_app", "--port", "0", "--loop"]
     server = Process(sys.executable, *command, loop, env=QUICK)
     try:
         port = int(server.expect(r"running on http://\S+:(\d+)")[1])

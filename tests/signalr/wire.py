@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from websockets.frames import Frame, Opcode
 
-from tests.signalr.codec import Decoder, call, encode, handshake
+from tests.signalr.codec import PROTOCOLS, Decoder, call, encode, handshake
 from tests.support import PATIENCE
 
 UPGRADE = {
@@ -196,3 +196,5 @@ class PollingClient(Client):
 
 
 CLIENTS = {"WebSockets": WebSocketClient, "ServerSentEvents": EventStreamClient, "LongPolling": PollingClient}
+# Each transport, with each protocol that it can carry.
+WAYS = [(name, each) for name in CLIENTS for each in PROTOCOLS if (name, each) != ("ServerSentEvents", "messagepack")]

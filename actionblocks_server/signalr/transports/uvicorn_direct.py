@@ -2,7 +2,7 @@
 
 The protocol object offers itself as a scope extension. An app that takes it makes it a connection's transport, which
 writes ready-made frames to the socket and hands over incoming bytes by callback. An app that does not gets the same
-bytes from `receive`, one frame at a time. This is the one file that depends on uvicorn's insides.
+bytes from `receive`, one frame at a time. Like `uvicorn_http`, this depends on uvicorn's insides.
 """
 
 from contextlib import suppress

@@ -69,15 +69,16 @@ class Directory:
 
     async def find(self, key: str) -> str | None:
         """The living node that holds `key`. If the key was on offer, the offer, and we have now claimed it."""
-        holder = await self._ask("EVAL", _TAKE_OFFER, 1, key, self._node, LEASE_SECONDS)
+        holder: str | None = await self._ask("EVAL", _TAKE_OFFER, 1, key, self._node, LEASE_SECONDS)
         if holder and (holder.startswith(OFFER) or await self._is_alive(holder)):
-            return str(holder)
+            return holder
         self._check_settled()
         return None
 
     async def find_ready_node(self) -> str | None:
         prefix = channel_of("")
-        nodes = [channel.removeprefix(prefix) for channel in await self._ask("PUBSUB CHANNELS", f"{prefix}*")]
+        channels: list[str] = await self._ask("PUBSUB CHANNELS", f"{prefix}*")
+        nodes = [channel.removeprefix(prefix) for channel in channels]
         for node in random.sample(nodes, len(nodes)):
             if node != self._node and await self._ask("GET", _status_key(node)) == "ready":
                 return node

@@ -38,6 +38,7 @@ class Relay:
         self._replies: asyncio.Queue[Message | None] = asyncio.Queue()
         self._queued_bytes = 0
         self._taken = asyncio.Event()
+        self._answered = asyncio.Event()
         self._wrapping_up = False
         essentials = {key: scope.get(key) for key in ("type", "method", "query_string")}
         essentials["headers"] = [header for header in scope["headers"] if header[0] == b"accept"]
@@ -52,6 +53,7 @@ class Relay:
                 if self._wrapping_up and event.get("status") == 204:
                     event["status"] = 200  # An empty answer, on which the client polls again, at another node.
                 await send(event)
+                self._answered.set()
                 last = event["type"]
             if not last:
                 raise HTTPException(503, str(Unavailable()))
@@ -82,7 +84,9 @@ class Relay:
             self._stream.send("event", event)
             if event["type"].endswith("disconnect"):
                 return
-            if _more_may_follow(event):
+            if event["type"] == "websocket.connect":
+                await self._answered.wait()  # A socket can be read only once it is accepted.
+            elif _more_may_follow(event):
                 await self._taken.wait()
 
     def received(self, kind: str, content: Any) -> None:

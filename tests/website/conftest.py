@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from tests.support import PATIENCE, QUICK, need
@@ -31,32 +32,38 @@ def game(serve, site):
     return lambda **settings: serve(**QUICK | {"WEBSITE_DIR": site} | settings)
 
 
-@pytest.fixture
-async def visit():
-    """Opens a URL as a new player with a browser profile of their own. No page may throw, or ask another site."""
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    """One for each test module, whose tests must therefore run in the module's event loop."""
     program = os.environ.get("CHROMIUM") or next(filter(shutil.which, BROWSERS), BROWSERS[0])
     path = need(program, "install Chromium or Chrome, or set CHROMIUM to its path")
-    players = []
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield await playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
-        async def open_page(url, device=DESKTOP, script=None, **options):
-            context = await browser.new_context(**device, **options)
-            context.set_default_timeout(PATIENCE * 1000)
-            if script:
-                await context.add_init_script(script)
-            players.append(Player(await context.new_page()))
-            await players[-1].page.goto(url)
-            return players[-1]
 
-        yield open_page
-        await browser.close()
+@pytest_asyncio.fixture(loop_scope="module")
+async def visit(browser):
+    """Opens a URL as a new player with a browser profile of their own. No page may throw, or ask another site."""
+    players = []
+
+    async def open_page(url, device=DESKTOP, script=None, **options):
+        context = await browser.new_context(**device, **options)
+        context.set_default_timeout(PATIENCE * 1000)
+        if script:
+            await context.add_init_script(script)
+        players.append(Player(await context.new_page()))
+        await players[-1].page.goto(url)
+        return players[-1]
+
+    yield open_page
+    for context in browser.contexts:
+        await context.close()
     for player in players:
         assert player.errors == []
         assert {url.hostname for url in player.requests} == {"127.0.0.1"}
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="module")
 async def proxy():
     """Starts reverse proxies, as in `await proxy(server, "/blocks", strips=True)`."""
     proxies = []

@@ -1,12 +1,19 @@
 """Finding the hub, and keeping a seat when the connection does not last."""
 
-import time
-
 import pytest
 from playwright.async_api import expect
 
 from tests.support import free_port
 from tests.website.player import alone, pair
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+THROTTLED = """
+    const realSetTimeout = setTimeout;
+    window.setTimeout = (callback, ms) => (ms > 1000 ? 0 : realSetTimeout(callback, ms));
+    window.skippedMs = 0;
+    Date.prototype.getTime = function () { return this.valueOf() + skippedMs; };
+"""
 
 
 async def test_a_reload_in_mid_match_keeps_seat_score_and_target(game, visit):
@@ -50,16 +57,14 @@ async def test_a_copied_tab_takes_the_seat_for_good(game, visit):
 
 async def test_a_tab_whose_timers_are_stopped_still_pings(game, visit):
     ada = await (await visit(game().origin)).enter("Ada")
-    bob = await visit(await ada.invite_link())
-    await bob.page.clock.install()
-    await bob.enter("Bob")
+    bob = await (await visit(await ada.invite_link(), script=THROTTLED)).enter("Bob")
     await bob.sends("HoldSeat")
-    now = time.time() + 60
-    await bob.page.clock.pause_at(now)
-    await bob.sends("Ping")
-    await bob.page.clock.set_system_time(now + 14)  # Just short of the server's next ping, with no timer run.
-    await ada.add_bots(1)
-    await bob.sends("Ping")
+    await bob.page.evaluate("skippedMs = 10_000")  # Sooner than the server's own ping would wake the page.
+    await ada.button("Slower").click()
+    await bob.sees("0.75")
+    await bob.button("Leave").click()
+    await bob.sends("LeaveLobby")
+    assert bob.sent[-2] == ("Ping",)
 
 
 async def test_the_page_waits_for_a_server_on_another_origin(game, visit):

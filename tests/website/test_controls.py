@@ -1,8 +1,11 @@
 """Keyboard, touch and gamepad."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.website.player import PHONE, alone, pair
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 FAKE_GAMEPAD = """
     window.pad = { axes: [0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false })) };

@@ -1,9 +1,12 @@
 """Lobbies and matches, from the first screen to the rematch."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support import ITEMS
 from tests.website.player import alone, pair
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MARKUP = "<img src=x><b>!"
 
@@ -116,7 +119,8 @@ async def test_names_stay_text(game, visit):
 async def test_the_guide_shows_the_servers_odds(game, visit):
     ada = await visit(game(**ITEMS, Game__Items__blind__Weight=6, Game__Items__blind__DurationSeconds=7).origin)
     guide = ada.page.locator(".item-guide li")
-    await expect(guide.filter(has_text="Blackout")).to_contain_text("harms · 60% odds · 7 s")
+    await expect(guide.filter(has_text="Blackout")).to_contain_text("harms · 60% odds")
+    await expect(guide.filter(has_text="Blackout")).to_contain_text("Lasts 7 s.")
     await expect(guide.filter(has_text="Transformation")).to_have_count(0)
 
 

@@ -5,6 +5,8 @@ from playwright.async_api import expect
 
 from tests.website.player import DESKTOP, PHONE, SOURCE, alone
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
 SERIOUS_VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`)"""

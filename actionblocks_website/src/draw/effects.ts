@@ -1,17 +1,20 @@
 import { lookOf } from "../game/items";
 import type { Moment } from "../game/moments";
-import type { Pen } from "./blocks";
+import { drawItem, type Pen } from "./blocks";
 import { ACCENT, colorOf, EFFECT_COLORS, font, INK, PAPER, reducedMotion } from "./theme";
 
 interface Effect {
   milliseconds: number;
-  /** With reduced motion, only effects that stand still and carry words are shown. */
+  /** With reduced motion, only effects that stand still and say something are shown. */
   still?: true;
+  /** An effect replaces an earlier one in the same place, so that words stay legible and flashes do not add up. */
+  place?: string;
   /** `progress` runs from 0 to 1. */
   draw(pen: Pen, cell: number, progress: number): void;
 }
 
 const CLEAR_NAMES = ["Single", "Double", "Triple", "Quad"];
+const CAPTION_MS = 1100;
 const SPARKS_PER_ROW = 14;
 
 /** The short animations on top of one board. */
@@ -21,8 +24,9 @@ export class Effects {
   add(moment: Moment): void {
     const effects = effectsFor(moment).filter(({ still }) => still || !reducedMotion.matches);
     const startedAt = performance.now();
-    // A hidden tab draws nothing, so old effects are dropped here too.
-    this.running = [...this.unfinished(startedAt), ...effects.map((effect) => ({ ...effect, startedAt }))];
+    // A hidden tab draws nothing, so finished effects are dropped here too.
+    const kept = this.unfinished(startedAt).filter((old) => !effects.some(({ place }) => place && place === old.place));
+    this.running = [...kept, ...effects.map((effect) => ({ ...effect, startedAt }))];
   }
 
   /** Returns whether another frame is needed. */
@@ -55,7 +59,7 @@ function effectsFor(moment: Moment): Effect[] {
     }
     case "hit": {
       const color = EFFECT_COLORS[lookOf(moment.itemId).effect];
-      return [flash(color), caption(moment.itemName, color, 0.28)];
+      return [flash(color), caption(moment.itemName, color, 0.28), itemBadge(moment.itemId)];
     }
     case "levelUp":
       return [caption("Level up", ACCENT, 0.56)];
@@ -109,6 +113,7 @@ function rowBurst(row: number): Effect {
 function flash(color: string): Effect {
   return {
     milliseconds: 400,
+    place: "flash",
     draw(pen, _cell, progress) {
       pen.globalAlpha = 0.4 * (1 - progress);
       pen.fillStyle = color;
@@ -117,25 +122,43 @@ function flash(color: string): Effect {
   };
 }
 
+function hasRoomForWords(pen: Pen): boolean {
+  return pen.canvas.width >= 100 * devicePixelRatio;
+}
+
+/** Stands in for an item's name on a board too small for it. */
+function itemBadge(itemId: string): Effect {
+  return {
+    milliseconds: CAPTION_MS,
+    still: true,
+    draw(pen) {
+      const size = Math.round(pen.canvas.width / 2);
+      if (!hasRoomForWords(pen)) drawItem(pen, itemId, size / 2, size, size);
+    },
+  };
+}
+
 /** A word across the board, at a share of its height. */
 function caption(text: string, color: string, level: number): Effect {
   return {
-    milliseconds: 1100,
+    milliseconds: CAPTION_MS,
     still: true,
+    place: `caption ${level}`,
     draw(pen, cell, progress) {
+      if (!hasRoomForWords(pen)) return;
       const { width, height } = pen.canvas;
       const size = Math.max(12 * devicePixelRatio, cell);
       const rise = reducedMotion.matches ? 0 : cell * (1 - (1 - progress) ** 3);
-      const place = [text.toUpperCase(), width / 2, height * level - rise, width - 4] as const;
+      const words = [text.toUpperCase(), width / 2, height * level - rise, width - 4] as const;
       pen.globalAlpha = Math.min(1, 4 * (1 - progress));
       pen.font = font(size);
       pen.textAlign = "center";
       pen.lineJoin = "round";
       pen.lineWidth = size / 4;
       pen.strokeStyle = INK;
-      pen.strokeText(...place);
+      pen.strokeText(...words);
       pen.fillStyle = color;
-      pen.fillText(...place);
+      pen.fillText(...words);
     },
   };
 }

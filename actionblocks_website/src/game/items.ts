@@ -27,7 +27,7 @@ const LOOKS: Record<string, ItemLook> = {
   },
   blind: {
     effect: "harms",
-    description: "Hides the stack and the ghost.",
+    description: "Hides stack and ghost.",
     glyph: "M5.5 0A6 6 0 1 0 12 7A4.8 4.8 0 0 1 5.5 0z",
   },
   transform: {

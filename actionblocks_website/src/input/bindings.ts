@@ -40,9 +40,9 @@ export function targetNumberOf(code: string): number | undefined {
   return digit ? Number(digit) : undefined;
 }
 
-/** Menus need Tab and Escape, and the row of digits picks targets. */
+/** Menus need Tab and Escape, the system needs Meta, and the row of digits picks targets. */
 export function isReserved(code: string): boolean {
-  return /^(|Tab|Escape|Digit[1-8])$/.test(code);
+  return /^(|Tab|Escape|Meta.*|Digit[1-8])$/.test(code);
 }
 
 export function withoutKey(keys: Keys, code: string): Keys {

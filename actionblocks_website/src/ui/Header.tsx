@@ -26,7 +26,7 @@ export function Header() {
       {seat && outline && (
         <div className="row">
           <SpeedControl seat={seat} />
-          {outline.phase === "running" && <PauseButton seat={seat} />}
+          <PauseButton seat={seat} disabled={outline.phase !== "running"} />
         </div>
       )}
       <nav className="row" aria-label="Game">

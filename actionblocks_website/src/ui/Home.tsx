@@ -1,9 +1,8 @@
-import { useLayoutEffect, useRef, useState } from "react";
+import { useState } from "react";
 import { client } from "../app";
-import { Surface } from "../draw/surface";
-import { reducedMotion } from "../draw/theme";
-import { drawTitle, TITLE_ASPECT } from "../draw/title";
+import { TITLE } from "../draw/pictures";
 import { preferences } from "../preferences";
+import { BlockPicture } from "./BlockPicture";
 import { BotLevelPicker } from "./BotLevelPicker";
 import { useStore } from "./hooks";
 import { ItemGuide } from "./ItemGuide";
@@ -13,7 +12,10 @@ export function Home() {
   return (
     <main className="home">
       <div className="hero">
-        <Title />
+        <h1>
+          <span className="unseen">Action Blocks</span>
+          <BlockPicture picture={TITLE} />
+        </h1>
         <p>
           Stack fast. Grab items. <b>Bury your friends.</b>
         </p>
@@ -27,21 +29,6 @@ export function Home() {
         </section>
       )}
     </main>
-  );
-}
-
-function Title() {
-  const ref = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => {
-    const shownAt = reducedMotion.matches ? -Infinity : performance.now();
-    const surface = new Surface(ref.current as HTMLCanvasElement, (pen) => drawTitle(pen, performance.now() - shownAt));
-    return () => surface.close();
-  }, []);
-  return (
-    <h1 style={{ aspectRatio: TITLE_ASPECT }}>
-      <span className="unseen">Action Blocks</span>
-      <canvas ref={ref} />
-    </h1>
   );
 }
 

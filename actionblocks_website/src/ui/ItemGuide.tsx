@@ -21,9 +21,11 @@ export function ItemGuide() {
                 <b>{name}</b>
                 <p className="label">
                   <span className="effect">{effect}</span> · {percent.format(share)} odds
-                  {durationSeconds !== null && ` · ${durationSeconds} s`}
                 </p>
-                <p className="dim">{description}</p>
+                <p className="dim">
+                  {description}
+                  {durationSeconds !== null && ` Lasts ${durationSeconds}\u00a0s.`}
+                </p>
               </div>
             </li>
           );

@@ -1,10 +1,12 @@
 import { useEffect, useRef, useState } from "react";
 import { client } from "../app";
+import { TROPHY } from "../draw/pictures";
 import { ACTION_NAMES, type Action } from "../input/bindings";
 import { inviteLink } from "../invite";
 import { isHost } from "../net/gameClient";
 import type { JoinResult, LobbyPlayer, MatchResult } from "../net/types";
 import { preferences } from "../preferences";
+import { BlockPicture } from "./BlockPicture";
 import { BotLevelPicker } from "./BotLevelPicker";
 import { useInitialFocus } from "./hooks";
 import { IconButton } from "./Icon";
@@ -53,7 +55,7 @@ export function Lobby({ seat }: { seat: JoinResult }) {
               </li>
             ))}
           </ul>
-          <div className="spread wrap">
+          <div className="spread start">
             <SpeedControl seat={seat} />
             <StartButton seat={seat} />
           </div>
@@ -147,6 +149,11 @@ function Results({ results, playerId }: { results: MatchResult[]; playerId: stri
   return (
     <section className="panel">
       <h2>Last match</h2>
+      {results.length > 1 && (
+        <div className="trophy">
+          <BlockPicture picture={TROPHY} />
+        </div>
+      )}
       <table className="results">
         <thead>
           <tr>
@@ -158,7 +165,7 @@ function Results({ results, playerId }: { results: MatchResult[]; playerId: stri
         </thead>
         <tbody>
           {results.map(({ id, name, place, lines, score }) => (
-            <tr key={id} className={place === 1 ? "first" : undefined}>
+            <tr key={id} className={place === 1 && results.length > 1 ? "first" : undefined}>
               <td>{placeName(place)}</td>
               <th scope="row" className="name">
                 <bdi>{name}</bdi> {id === playerId && <span className="label">You</span>}

@@ -36,7 +36,7 @@ export function Match({ seat, outline }: Props) {
         Match
       </h1>
       {!me && <p className="watching">You are watching. You play from the next match.</p>}
-      <div ref={arena} className={layout?.stacked ? "arena stacked" : "arena"} style={sizes as CSSProperties}>
+      <div ref={arena} className={`arena ${layout?.arrangement ?? ""}`} style={sizes as CSSProperties}>
         {layout && me && <OwnStation player={me} outline={outline} />}
         {layout && rivals.length > 0 && (
           <div className="rivals">

@@ -32,8 +32,8 @@ export function SpeedControl({ seat }: { seat: JoinResult }) {
   );
 }
 
-export function PauseButton({ seat }: { seat: JoinResult }) {
+export function PauseButton({ seat, disabled }: { seat: JoinResult; disabled: boolean }) {
   if (!isHost(seat)) return null;
   const [icon, label] = seat.lobby.gameSpeed === 0 ? (["play", "Resume"] as const) : (["pause", "Pause"] as const);
-  return <IconButton icon={icon} label={label} worded onClick={() => client.togglePause()} />;
+  return <IconButton icon={icon} label={label} worded disabled={disabled} onClick={() => client.togglePause()} />;
 }

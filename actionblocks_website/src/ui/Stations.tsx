@@ -2,7 +2,6 @@
 import { client } from "../app";
 import { drawInventory, drawPieces } from "../draw/trays";
 import type { Contestant, Outline } from "../game/liveMatch";
-import type { PlayerState } from "../net/types";
 import { useStore } from "./hooks";
 import { Icon } from "./Icon";
 import { KeyHint } from "./KeyHint";
@@ -40,6 +39,12 @@ export function OwnStation({ player, outline }: Props) {
             </div>
           ))}
         </dl>
+        {player.alive && (
+          <p className="conditions">
+            <PlayerText playerId={id} text={({ pendingGarbage: rows }) => rows > 0 && `${rows} incoming`} />
+            <EffectTimers playerId={id} />
+          </p>
+        )}
       </div>
       <Board player={player} outline={outline} number={1} />
       <div className="side">
@@ -58,7 +63,7 @@ export function OwnStation({ player, outline }: Props) {
           </li>
         </ul>
       </div>
-      <ItemAdvice playerId={id} />
+      {player.alive ? <ItemAdvice playerId={id} /> : <p className="advice">You are out.</p>}
     </section>
   );
 }
@@ -75,25 +80,24 @@ export function Board({ player, outline, number }: Props & { number: number | un
     <button
       type="button"
       className={alive ? "board" : "board out"}
-      aria-label={`Target ${name}`}
       aria-pressed={isTarget}
       disabled={!canAim || !alive}
       onClick={() => number && client.targetNumber(number)}
     >
       <span className="nameplate">
         {number && <kbd className="key-hint">{number}</kbd>}
+        <span className="unseen">Target </span>
         <b className="name">{name}</b>
+        {!isMine && <PlayerText playerId={id} className="points" text={({ score }) => score} />}
         {!!member?.wins && <span className="wins">★{member.wins}</span>}
         {isTarget && <Icon name="target" />}
       </span>
       <span className="well">
         <BoardCanvas playerId={id} columns={outline.width} />
-        {alive && (
+        {alive && !isMine && (
           <span className="conditions">
             {member?.connected === false && <span>Away</span>}
-            <PlayerText playerId={id} text={(state) => timer("Blackout", state.invisibleRemaining)} />
-            <PlayerText playerId={id} text={(state) => timer("Transformed", state.transformedRemaining)} />
-            {isMine && <PlayerText playerId={id} text={incoming} />}
+            <EffectTimers playerId={id} />
           </span>
         )}
         {isMine && outline.phase === "countdown" && (
@@ -108,10 +112,12 @@ export function Board({ player, outline, number }: Props & { number: number | un
   );
 }
 
-function timer(name: string, seconds: number): string | false {
-  return seconds > 0 && `${Math.ceil(seconds)}s ${name}`;
-}
-
-function incoming({ pendingGarbage }: PlayerState): string | false {
-  return pendingGarbage > 0 && `${pendingGarbage} incoming`;
+function EffectTimers({ playerId }: { playerId: string }) {
+  const timer = (name: string, seconds: number) => seconds > 0 && `${Math.ceil(seconds)}\u00a0s ${name}`;
+  return (
+    <>
+      <PlayerText playerId={playerId} text={(state) => timer("Blackout", state.invisibleRemaining)} />
+      <PlayerText playerId={playerId} text={(state) => timer("Odd shapes", state.transformedRemaining)} />
+    </>
+  );
 }

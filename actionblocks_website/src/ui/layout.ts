@@ -1,6 +1,6 @@
 export interface Layout {
-  /** Rivals in a strip above the player's own board, rather than beside it. */
-  stacked: boolean;
+  /** Upright screens have the rivals in a strip on top. With only a few there, names go beside the boards. */
+  arrangement: "side-by-side" | "stacked" | "stacked few";
   /** Cell sizes in CSS pixels. */
   ownCell: number;
   rivalCell: number;
@@ -16,6 +16,7 @@ interface Size {
 const OWN = { pixels: { width: 16, height: 72 }, cells: { width: 7, height: 1 } };
 const RIVAL = { pixels: { width: 22, height: 52 }, cells: { width: 0, height: 1 } };
 const STRIP_RIVAL = { pixels: { width: 8, height: 44 }, cells: { width: 0, height: 0 } };
+const ROOMY_STRIP_RIVAL = { pixels: { width: 116, height: 12 }, cells: { width: 0, height: 0 } };
 const SIDE_PIXELS = 2 * 60; // The least that the hold and next columns need for their text.
 const STRIP_SHARE = 0.22;
 const OWN_SHARE = 0.5;
@@ -33,9 +34,11 @@ export function layoutFor(area: Size, board: Size, rivals: number, playing: bool
     Math.min(fit(width, height, OWN), fit(width - SIDE_PIXELS, height, { ...OWN, cells: { width: 0, height: 1 } }));
 
   if (playing && area.width < area.height) {
-    const rivalCell = fit(area.width / Math.max(rivals, 1), area.height * STRIP_SHARE, STRIP_RIVAL);
-    const strip = rivals > 0 ? rivalCell * board.height + STRIP_RIVAL.pixels.height : 0;
-    return { stacked: true, ownCell: fitOwn(area.width, area.height - strip), rivalCell, rivalColumns: rivals };
+    const [arrangement, room] =
+      rivals > 2 ? (["stacked", STRIP_RIVAL] as const) : (["stacked few", ROOMY_STRIP_RIVAL] as const);
+    const rivalCell = fit(area.width / Math.max(rivals, 1), area.height * STRIP_SHARE, room);
+    const strip = rivals > 0 ? rivalCell * board.height + room.pixels.height : 0;
+    return { arrangement, ownCell: fitOwn(area.width, area.height - strip), rivalCell, rivalColumns: rivals };
   }
 
   const ownCell = fitOwn(area.width * (rivals > 0 ? OWN_SHARE : 1), area.height);
@@ -47,5 +50,5 @@ export function layoutFor(area: Size, board: Size, rivals: number, playing: bool
     const rivalCell = playing ? Math.min(cell, ownCell) : cell;
     if (rivalCell > best.rivalCell) best = { rivalCell, rivalColumns };
   }
-  return { stacked: false, ownCell, ...best };
+  return { arrangement: "side-by-side", ownCell, ...best };
 }

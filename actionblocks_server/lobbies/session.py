@@ -98,6 +98,10 @@ class Session:
             lobby.leave(seat)
         self._place = None
 
+    def checked_leave_lobby(self) -> None:
+        self._seated()
+        self.leave_lobby()
+
     # For the host
 
     def start_game(self) -> None:

@@ -26,7 +26,7 @@ _COMMANDS = {
     for command in (
         Command("CreateLobby", "lobby", Session.create_lobby, name=Text),
         Command("JoinLobby", "lobby", Session.join_lobby, code=Text, name=Text),
-        Command("LeaveLobby", "lobby", Session.leave_lobby),
+        Command("LeaveLobby", "lobby", Session.checked_leave_lobby),
         Command("StartGame", "lobby", Session.start_game),
         Command("HoldSeat", "lobby", Session.hold_seat),
         Command("Rejoin", "lobby", Session.rejoin, token=Text),

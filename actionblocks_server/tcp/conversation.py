@@ -133,8 +133,6 @@ class Conversation:
         return _Answer(seen, partial(self._update, domain, request_id))
 
     def _command(self, command: Command, payload: dict[str, Any], request_id: int) -> _Answer:
-        if command.method is Session.leave_lobby and not self._pushes.lobby:  # The hub lets this pass in silence.
-            raise BadRequest("You are not in a lobby.")
         return _Answer(command.call(self._session, payload), partial(self._acknowledgement, command, request_id))
 
     # Their answers
@@ -151,7 +149,7 @@ class Conversation:
     def _acknowledgement(self, command: Command, request_id: int, result: Any) -> Record:
         if command.method in (Session.create_lobby, Session.join_lobby, Session.rejoin):
             self._pushes.joined(result)
-        elif command.method is Session.leave_lobby:
+        elif command.method is Session.checked_leave_lobby:
             self._pushes.left()
         return self._connection.envelopes.event(command.domain, command.name, result, request_id)
 

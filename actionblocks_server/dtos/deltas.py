@@ -11,16 +11,15 @@ Patch = dict[str, Any]
 
 
 def difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> Patch:
-    return {key: _change(old[key], value) for key, value in new.items() if value != old[key]}
-
-
-def _change(old: Any, new: Any) -> Any:
-    if type(new) is dict and old is not None:
-        return difference(old, new)
-    if type(new) is list and new and type(new[0]) is dict and len(old) == len(new):
-        return {
-            str(index): difference(was, now)
-            for index, (was, now) in enumerate(zip(old, new, strict=True))
-            if was != now
-        }
-    return new
+    patch = {}
+    for key, value in new.items():
+        was = old[key]
+        if was is value or was == value:
+            continue
+        if type(value) is dict and was is not None:
+            value = difference(was, value)
+        elif type(value) is list and value and type(value[0]) is dict and len(was) == len(value):
+            pairs = enumerate(zip(was, value, strict=True))
+            value = {str(index): difference(before, after) for index, (before, after) in pairs if before != after}
+        patch[key] = value
+    return patch

@@ -70,25 +70,34 @@ class ActivePieceState(PieceState):
     cells: list[Cell]
 
 
-class PlayerState(TypedDict):
+class PlayerStanding(TypedDict):
+    """The part of a player that stays the same while a piece falls."""
+
     id: str
     name: str
     alive: bool
     place: int | None
     board: str
     items: list[ItemCell]
-    active: ActivePieceState | None
-    ghost: list[Cell] | None
     hold: PieceState | None
     holdUsed: bool
     next: list[PieceState]
     inventory: list[str]
-    score: int
     lines: int
     level: int
     pendingGarbage: int
+
+
+class PlayerMotion(TypedDict):
+    active: ActivePieceState | None
+    ghost: list[Cell] | None
+    score: int
     invisibleRemaining: float
     transformedRemaining: float
+
+
+class PlayerState(PlayerStanding, PlayerMotion):
+    pass
 
 
 class MatchEvent(TypedDict):

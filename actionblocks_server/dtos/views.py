@@ -4,7 +4,7 @@ import secrets
 from functools import lru_cache
 
 from ..engine import ITEMS, SECOND, Eliminated, GameSettings, ItemUsed, Match, Piece, PlayerGame
-from .payloads import ItemInfo, MatchEvent, MatchHeader, MatchResult, PieceState, PlayerState
+from .payloads import ItemInfo, MatchEvent, MatchHeader, MatchResult, PieceState, PlayerMotion, PlayerStanding
 from .snapshot import Fragment, Snapshot
 
 
@@ -13,30 +13,30 @@ class MatchView:
 
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._versions = [_version(player, match.now) for player in match.players]
-        fragments = [Fragment(player_state(player, match.now)) for player in match.players]
+        self._players = [_PlayerView(player, match.now) for player in match.players]
+        self._taken_at = match.now
         # Random, because snapshots from other nodes meet ours in one connection.
-        self._latest = Snapshot(secrets.randbits(63), _header(match), fragments)
+        self._latest = Snapshot(secrets.randbits(63), _header(match), [view.fragment for view in self._players])
 
     def snapshot(self) -> Snapshot:
         """The present state without events: the same object as last time, if nothing has changed."""
         match, latest = self._match, self._latest
-        now = match.now
-        fragments = latest.players
-        versions = [_version(player, now) for player in match.players]
-        if versions != self._versions:
-            fragments = [
-                fragment if version == known else Fragment(player_state(player, now))
-                for player, fragment, version, known in zip(
-                    match.players, fragments, versions, self._versions, strict=True
-                )
-            ]
-            self._versions = versions
-        header = latest.header
+        now, header = match.now, latest.header
+        time_passed, self._taken_at = now != self._taken_at, now
+        changed = False
+        blinded: tuple[str, ...] = ()
+        for view in self._players:
+            player = view.player
+            shows_timer = player.blind_until or player.transformed_until
+            if player.revision != view.revision or (shows_timer and time_passed):
+                view.update(now)
+                changed = True
+            if shows_timer and view.fragment.motion["invisibleRemaining"]:
+                blinded += (player.id,)
         if match.phase != header["phase"] or match.phase == "countdown":
             header = _header(match)
-        if fragments is not latest.players or header is not latest.header:
-            self._latest = Snapshot(latest.match_id, header, fragments)
+        if changed or header is not latest.header:
+            self._latest = Snapshot(latest.match_id, header, [view.fragment for view in self._players], (), blinded)
         return self._latest
 
     def take_snapshot_with_events(self) -> Snapshot:
@@ -48,9 +48,21 @@ class MatchView:
         return snapshot
 
 
-def _version(player: PlayerGame, now: int) -> object:
-    """Differs whenever the player's state does. A running effect shows its time left."""
-    return (player.revision, now) if player.blind_until or player.transformed_until else player.revision
+class _PlayerView:
+    __slots__ = ("_standing", "_standing_revision", "fragment", "player", "revision")
+
+    def __init__(self, player: PlayerGame, now: int) -> None:
+        self.player = player
+        self._standing_revision = -1
+        self.update(now)
+
+    def update(self, now: int) -> None:
+        player = self.player
+        self.revision = player.revision
+        if player.revision - player.moves != self._standing_revision:
+            self._standing_revision = player.revision - player.moves
+            self._standing = _standing(player)
+        self.fragment = Fragment(self._standing, _motion(player, now))
 
 
 def _seconds(microseconds: int) -> float:
@@ -73,8 +85,7 @@ def _piece_state(piece: Piece) -> PieceState:
     return {"type": piece.type, "items": list(piece.items), "itemIndex": index, "itemId": item_id}
 
 
-def player_state(player: PlayerGame, now: int) -> PlayerState:
-    active = player.active
+def _standing(player: PlayerGame) -> PlayerStanding:
     return {
         "id": player.id,
         "name": player.name,
@@ -82,18 +93,24 @@ def player_state(player: PlayerGame, now: int) -> PlayerState:
         "place": player.place,
         "board": player.board.visible_text(),
         "items": [{"x": x, "y": y, "itemId": item_id} for x, y, item_id in player.board.visible_items()],
-        "active": {**_piece_state(active.piece), "cells": active.cells()} if active else None,
-        "ghost": player.ghost_cells() if active else None,
         "hold": _piece_state(player.hold) if player.hold else None,
         "holdUsed": player.hold_used,
         "next": list(map(_piece_state, player.preview)),
         "inventory": list(player.inventory),
-        "score": player.score,
         "lines": player.lines,
         "level": player.level,
         "pendingGarbage": player.pending_garbage,
-        "invisibleRemaining": _seconds(player.blind_until - now),
-        "transformedRemaining": _seconds(player.transformed_until - now),
+    }
+
+
+def _motion(player: PlayerGame, now: int) -> PlayerMotion:
+    active = player.active
+    return {
+        "active": {**_piece_state(active.piece), "cells": active.cells()} if active else None,
+        "ghost": player.ghost_cells(),
+        "score": player.score,
+        "invisibleRemaining": player.blind_until and _seconds(player.blind_until - now),
+        "transformedRemaining": player.transformed_until and _seconds(player.transformed_until - now),
     }
 
 

@@ -1,11 +1,9 @@
 """The falling piece: where it is, and where a move or a turn would take it."""
 
-from typing import NamedTuple
-
 from .board import Board
 from .pieces import Piece
 from .scoring import Spin
-from .shapes import SHAPES, T_TYPE, Cell, Orientation
+from .shapes import SHAPES, T_TYPE, Cell
 
 SPAWN_Y = -2
 
@@ -14,23 +12,25 @@ _T_CORNERS = ((0, 0), (2, 0), (2, 2), (0, 2))
 _FIFTH_KICK = 4
 
 
-class ActivePiece(NamedTuple):
-    piece: Piece
-    x: int  # The top left corner of its box
-    y: int
-    rotation: int = 0
-    kick: int | None = None  # If its last action was a turn, the index of the offset that this took
+class ActivePiece:
+    """It never changes: a move makes a new one."""
+
+    __slots__ = ("kick", "orientation", "piece", "rotation", "x", "y")
+
+    def __init__(self, piece: Piece, x: int, y: int, rotation: int = 0, kick: int | None = None) -> None:
+        self.piece = piece
+        self.x = x  # The top left corner of its box
+        self.y = y
+        self.rotation = rotation
+        self.kick = kick  # If its last action was a turn, the index of the offset that this took
+        self.orientation = SHAPES[piece.type].orientations[rotation]
 
     @classmethod
     def at_spawn(cls, piece: Piece, board: Board) -> "ActivePiece":
         return cls(piece, (board.width - SHAPES[piece.type].box_size) // 2, SPAWN_Y)
 
-    @property
-    def orientation(self) -> Orientation:
-        return SHAPES[self.piece.type].orientations[self.rotation]
-
-    def cells(self) -> list[Cell]:
-        x, y = self.x, self.y
+    def cells(self, rows_lower: int = 0) -> list[Cell]:
+        x, y = self.x, self.y + rows_lower
         return [(x + dx, y + dy) for dx, dy in self.orientation.cells]
 
     def fits(self, board: Board) -> bool:
@@ -41,6 +41,9 @@ class ActivePiece(NamedTuple):
 
     def shifted(self, dx: int, dy: int) -> "ActivePiece":
         return ActivePiece(self.piece, self.x + dx, self.y + dy, self.rotation)
+
+    def ghost_cells(self, board: Board) -> list[Cell]:
+        return self.cells(board.drop_distance(self.orientation, self.x, self.y))
 
     def dropped(self, board: Board) -> "ActivePiece":
         rows = board.drop_distance(self.orientation, self.x, self.y)
@@ -58,7 +61,7 @@ class ActivePiece(NamedTuple):
         """The first place that fits, from here upwards."""
         for y in range(self.y, -board.buffer_rows - self.orientation.top - 1, -1):
             if board.fits(self.orientation, self.x, y):
-                return self._replace(y=y)
+                return ActivePiece(self.piece, self.x, y, self.rotation, self.kick)
         return None
 
     def spin(self, board: Board) -> Spin:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .shapes import GARBAGE_TYPE, Orientation
+from .shapes import GARBAGE_TYPE, ROW_BITS, Orientation
 
 
 class Row(NamedTuple):
@@ -24,6 +24,7 @@ class Board:
         self._full_mask = (1 << width) - 1
         self._empty_row = Row(0, "0" * width)
         self._rows = [self._empty_row] * (buffer_rows + visible_rows)
+        self._solid = self._full_mask  # The floor and all the rows above it, so that a collision test is one `&`.
         self._visible_text: str | None = None
         self._visible_items: Sequence[tuple[int, int, str]] | None = None
 
@@ -37,11 +38,11 @@ class Board:
         """(x, y, item id), top row first, left to right."""
         if self._visible_items is None:
             rows = enumerate(self._rows[self.buffer_rows :])
-            self._visible_items = tuple((x, y, item) for y, row in rows for x, item in row.items)
+            self._visible_items = [(x, y, item) for y, row in rows if row.items for x, item in row.items]
         return self._visible_items
 
     def is_empty(self) -> bool:
-        return not any(row.mask for row in self._rows)
+        return self._solid == self._full_mask
 
     def is_blocked(self, x: int, y: int) -> bool:
         inside = 0 <= x < self.width and -self.buffer_rows <= y < self.visible_rows
@@ -49,28 +50,21 @@ class Board:
 
     def fits(self, shape: Orientation, x: int, y: int) -> bool:
         """Whether there is room for a shape whose box has its top left corner at (x, y)."""
-        left = x + shape.left
-        if left < 0 or x + shape.right >= self.width:
+        if x + shape.left < 0 or x + shape.right >= self.width:
             return False
         if y + shape.top < -self.buffer_rows or y + shape.bottom >= self.visible_rows:
             return False
-        y += self.buffer_rows
-        for dy, mask in shape.row_masks:  # noqa: SIM110 - every move comes here, and all() takes twice as long
-            if self._rows[y + dy].mask >> left & mask:
-                return False
-        return True
+        return not self._solid & shape.mask << self._bit(x + shape.left, y + shape.bottom)
 
     def drop_distance(self, shape: Orientation, x: int, y: int) -> int:
         """How many rows a shape that fits at (x, y) can fall."""
-        rows = self._rows
-        distance = self.visible_rows - 1 - (y + shape.bottom)
-        for dy, mask in shape.row_masks:
-            below = y + dy + self.buffer_rows + 1
-            mask <<= x + shape.left
-            for free_rows, row in enumerate(rows[below : below + distance]):
-                if row.mask & mask:
-                    distance = free_rows
-                    break
+        mask = shape.mask << self._bit(x + shape.left, y + shape.bottom)
+        solid = self._solid
+        # Most of the way is usually above the whole stack.
+        distance = max(0, self.visible_rows - (y + shape.bottom) - 1 - solid.bit_length() // ROW_BITS)
+        mask >>= distance * ROW_BITS
+        while not solid & (mask := mask >> ROW_BITS):
+            distance += 1
         return distance
 
     def fill(self, x: int, y: int, cell_type: int, item: str | None) -> None:
@@ -78,6 +72,7 @@ class Board:
         if item is not None:
             items = tuple(sorted((*items, (x, item))))
         self._rows[y + self.buffer_rows] = Row(mask | 1 << x, text[:x] + _character(cell_type) + text[x + 1 :], items)
+        self._solid |= 1 << self._bit(x, y)
         self._forget_views()
 
     def clear_full_rows(self) -> list[Row]:
@@ -101,9 +96,14 @@ class Board:
         self._keep(rows[count:])
         return not any(row.mask for row in rows[:count])
 
+    def _bit(self, x: int, y: int) -> int:
+        return (self.visible_rows - y) * ROW_BITS + x
+
     def _keep(self, rows: list[Row]) -> None:
         """Stands these rows on the floor, with empty ones above them."""
         self._rows = [self._empty_row] * (len(self._rows) - len(rows)) + rows
+        masks = enumerate([row.mask for row in reversed(rows)], start=1)
+        self._solid = self._full_mask + sum([mask << height * ROW_BITS for height, mask in masks if mask])
         self._forget_views()
 
     def _forget_views(self) -> None:

@@ -1,6 +1,6 @@
 """A match: its clock, and everything that passes between its players."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from random import Random
 from typing import Literal, NamedTuple
@@ -23,6 +23,19 @@ class InputAction(StrEnum):
     HARD_DROP = "HardDrop"
     HOLD = "Hold"
     USE_ITEM = "UseItem"
+
+
+# The actions that touch no other player's board or timers: all but the use of an item.
+_MOVES: Mapping[InputAction, Callable[[PlayerGame], None]] = {
+    InputAction.MOVE_LEFT: lambda player: player.shift(-1),
+    InputAction.MOVE_RIGHT: lambda player: player.shift(1),
+    InputAction.ROTATE_CW: lambda player: player.turn(CLOCKWISE),
+    InputAction.ROTATE_CCW: lambda player: player.turn(COUNTERCLOCKWISE),
+    InputAction.SOFT_DROP_START: lambda player: player.set_soft_drop(True),
+    InputAction.SOFT_DROP_STOP: lambda player: player.set_soft_drop(False),
+    InputAction.HARD_DROP: PlayerGame.hard_drop,
+    InputAction.HOLD: PlayerGame.hold_piece,
+}
 
 
 class ItemUsed(NamedTuple):
@@ -84,27 +97,14 @@ class Match:
     def input(self, player: PlayerGame, action: InputAction) -> None:
         if self.phase == "finished":
             return
-        match action:
-            case InputAction.MOVE_LEFT:
-                player.shift(-1)
-            case InputAction.MOVE_RIGHT:
-                player.shift(1)
-            case InputAction.ROTATE_CW:
-                player.turn(CLOCKWISE)
-            case InputAction.ROTATE_CCW:
-                player.turn(COUNTERCLOCKWISE)
-            case InputAction.SOFT_DROP_START:
-                player.set_soft_drop(True)
-            case InputAction.SOFT_DROP_STOP:
-                player.set_soft_drop(False)
-            case InputAction.HARD_DROP:
-                player.hard_drop()
-            case InputAction.HOLD:
-                player.hold_piece()
-            case InputAction.USE_ITEM:
-                self._use_item(player)
-        self._end_step()
-        self.advance(0)  # A piece that rests with no resets left locks within the input.
+        if move := _MOVES.get(action):
+            move(player)
+            self._end_step([player])
+        else:
+            self._use_item(player)
+            self._end_step(self._unplaced)
+        if self._deadline <= self._clock.now:  # A piece that rests with no resets left locks within the input.
+            self.advance(0)
 
     def select_target(self, player: PlayerGame, target_id: str | None) -> None:
         self._item_targets[player] = next((other for other in self.players if other.id == target_id), player)
@@ -112,7 +112,7 @@ class Match:
     def forfeit(self, player: PlayerGame) -> None:
         if player.alive and self.phase != "finished":
             player.go_out()
-            self._end_step()
+            self._end_step([player])
 
     def _meet_deadlines(self) -> None:
         if self.phase == "countdown":
@@ -123,7 +123,8 @@ class Match:
             for player in self._unplaced:
                 if player.deadline <= self._clock.now:
                     player.meet_deadline()
-        self._end_step()
+        self._deadline = NEVER
+        self._end_step(self._unplaced)
 
     def _use_item(self, user: PlayerGame) -> None:
         if item_id := user.take_item():
@@ -142,21 +143,25 @@ class Match:
                 player.receive_attack(rows)
                 return
 
-    def _end_step(self) -> None:
-        """Gives one place to all who went out in this step, and finds the next deadline."""
-        if gone := [player for player in self._unplaced if not player.alive]:
-            self._unplaced = [player for player in self._unplaced if player.alive]
-            place = len(self._unplaced) + 1
-            for player in gone:
-                player.finish(place)
-                self.events.append(Eliminated(player, place))
-            if len(self._unplaced) <= 1:
-                self._finish(winner=(self._unplaced or gone)[0])
-        if self.phase == "running":
-            self._deadline = min([player.deadline for player in self._unplaced])
+    def _end_step(self, involved: list[PlayerGame]) -> None:
+        """A deadline that has moved later is left standing: meeting it does nothing but find the next one."""
+        for player in involved:
+            if player.alive:
+                self._deadline = min(self._deadline, player.deadline)
+            elif player.place is None:
+                self._give_places()
+        if self.phase == "finished":
+            self._deadline = NEVER
 
-    def _finish(self, winner: PlayerGame) -> None:
-        self.phase = "finished"
-        self.winner = winner
-        self._deadline = NEVER
-        winner.finish(place=1)
+    def _give_places(self) -> None:
+        """All who went out in one step share a place."""
+        gone = [player for player in self._unplaced if not player.alive]
+        self._unplaced = [player for player in self._unplaced if player.alive]
+        place = len(self._unplaced) + 1
+        for player in gone:
+            player.finish(place)
+            self.events.append(Eliminated(player, place))
+        if len(self._unplaced) <= 1:
+            self.phase = "finished"
+            self.winner = (self._unplaced or gone)[0]
+            self.winner.finish(place=1)

@@ -23,9 +23,8 @@ def deal(settings: GameSettings, bag_random: Random, item_random: Random) -> Ite
 
 def _draw_items(settings: GameSettings, cells: int, random: Random) -> tuple[str | None, ...]:
     items: list[str | None] = [None] * cells
-    weights = [item.weight for item in settings.items.values()]
-    if any(weights):
-        lucky_cells = [cell for cell in range(cells) if random.random() < settings.item_spawn_chance]
+    lucky_cells = [cell for cell in range(cells) if random.random() < settings.item_spawn_chance]
+    if lucky_cells and any(weights := [item.weight for item in settings.items.values()]):
         # A sample, so that the limit favours no cell.
         for cell in random.sample(lucky_cells, min(len(lucky_cells), settings.max_items_per_piece)):
             [items[cell]] = random.choices(list(settings.items), weights)

@@ -41,6 +41,7 @@ class PlayerGame:
         self.blind_until = 0  # The match time at which an effect ends, or 0 while it is off
         self.transformed_until = 0
         self.revision = 0  # Goes up with every change that a snapshot shows
+        self.moves = 0  # Those of the changes that touched only the falling piece and the score
 
         self._settings = settings
         self._clock = clock
@@ -65,7 +66,7 @@ class PlayerGame:
         return sum(self._incoming_attacks)
 
     def ghost_cells(self) -> list[Cell] | None:
-        return self.active.dropped(self.board).cells() if self.active else None
+        return self.active.ghost_cells(self.board) if self.active else None
 
     # Time
 
@@ -186,6 +187,7 @@ class PlayerGame:
         self.active = active
         self._timer.moved(active.y, active.rests(self.board))
         self.revision += 1
+        self.moves += 1
 
     def _fall(self, active: ActivePiece) -> None:
         self.active = active = active.shifted(0, 1)
@@ -193,6 +195,7 @@ class PlayerGame:
             self.score += SOFT_DROP_POINTS
         self._timer.fell(active.y, active.rests(self.board))
         self.revision += 1
+        self.moves += 1
 
     def _lock(self, active: ActivePiece) -> None:
         spin = active.spin(self.board)

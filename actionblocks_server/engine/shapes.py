@@ -1,10 +1,13 @@
 """The shapes, their four orientations and their wall kicks. x grows to the right and y downwards."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 Cell = tuple[int, int]
 Kicks = Mapping[tuple[int, int], tuple[Cell, ...]]
+
+ROW_BITS = 32  # What one row takes in a bit mask of several: more than the widest board.
 
 CLOCKWISE = 1
 COUNTERCLOCKWISE = -1
@@ -38,7 +41,8 @@ I_KICKS: Kicks = {
 }
 
 
-class Orientation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Orientation:
     """A shape in one rotation, relative to the top left corner of its box."""
 
     cells: tuple[Cell, ...]
@@ -46,7 +50,7 @@ class Orientation(NamedTuple):
     right: int
     top: int
     bottom: int
-    row_masks: tuple[tuple[int, int], ...]  # (y, bits), where bit 0 is the column `left`
+    mask: int  # Rows from `bottom` upwards, each starting at the column `left`
 
 
 class Shape(NamedTuple):
@@ -58,8 +62,8 @@ class Shape(NamedTuple):
 def _orientation(cells: tuple[Cell, ...]) -> Orientation:
     columns = sorted({x for x, _ in cells})
     rows = sorted({y for _, y in cells})
-    row_masks = tuple((row, sum(1 << (x - columns[0]) for x, y in cells if y == row)) for row in rows)
-    return Orientation(cells, columns[0], columns[-1], rows[0], rows[-1], row_masks)
+    mask = sum(1 << (rows[-1] - y) * ROW_BITS + x - columns[0] for x, y in cells)
+    return Orientation(cells, columns[0], columns[-1], rows[0], rows[-1], mask)
 
 
 def _shape(box_size: int, *cells: Cell, kicks: Kicks = COMMON_KICKS) -> Shape:

@@ -2,10 +2,11 @@
 
 import logging
 from asyncio import AbstractEventLoop
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
+from ..dtos.snapshot import Snapshot
 from ..dtos.views import MatchView
 from ..engine import SECOND, InputAction, Match
 from .seat import Seat
@@ -109,18 +110,16 @@ class MatchRunner:
         if self.match.events:  # Everyone gets each event exactly once, so a mover's own snapshot never has any.
             self._broadcast()
         elif self._movers:
-            snapshot = self.view.snapshot()
-            for seat in self._movers:
-                if seat.member:
-                    seat.member.match_updated(snapshot.seen_by(seat.id))
-            self._movers.clear()
+            self._show(self.view.snapshot(), self._movers)
 
     def _broadcast(self) -> None:
-        snapshot = self.view.take_snapshot_with_events()
-        for seat in self._audience:
-            if seat.member:
-                seat.member.match_updated(snapshot.seen_by(seat.id))
-        self._movers.clear()
+        self._show(self.view.take_snapshot_with_events(), self._audience)
         self._input_to_show = False
         self._revision_shown = self.match.revision
         self._ticks_since_broadcast = 0
+
+    def _show(self, snapshot: Snapshot, seats: Iterable[Seat]) -> None:
+        for seat in seats:
+            if seat.member:
+                seat.member.match_updated(snapshot.seen_by(seat.id) if snapshot.blinded else snapshot)
+        self._movers.clear()

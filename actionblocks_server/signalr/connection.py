@@ -99,7 +99,8 @@ class Connection:
 
     def attach(self, transport: Transport) -> None:
         """A first transport, or a socket that takes over from a lost one. It calls `resume_writing` when ready."""
-        old, self.transport = self.transport, transport
+        old = self.transport
+        self._use(transport)
         self.attached = True
         if old:
             old.close()
@@ -119,7 +120,7 @@ class Connection:
         """`transport` has ended: closed by the client, or lost."""
         if transport is not self.transport:
             return
-        self.transport = None
+        self._use(None)
         self.pause_writing()
         if on_purpose:
             self._ledger = None
@@ -147,7 +148,8 @@ class Connection:
                 self.close()
             return
         self._seconds_since_input += 1
-        self._seconds_since_output += 1
+        self._seconds_since_output = 1 if self.outbox.sent_lately else self._seconds_since_output + 1
+        self.outbox.sent_lately = False
         if self._client_pings and self._seconds_since_input > CLIENT_TIMEOUT_SECONDS:
             self.fail()
             return
@@ -169,7 +171,7 @@ class Connection:
             if record is not None:
                 self._seconds_since_input = 0
                 if self._handshaken:
-                    self._handle(self.protocol.parse(record))
+                    self._handle(self.protocol.read(record))
                 else:
                     self._shake_hands(record)
             return record
@@ -197,6 +199,7 @@ class Connection:
         if self.wants_stateful and self.transport.resumable and version >= handshake.STATEFUL_VERSION:
             self.outbox.flush()  # The answer to the handshake has no number.
             self._ledger = Ledger()
+            self._use(self.transport)
 
     def _handle(self, message: Message) -> None:
         if self._ledger and message.kind in NUMBERED and not self._ledger.received():
@@ -232,6 +235,11 @@ class Connection:
         self._answer(call, partial(self.hub.result_of, done=done))
         self.inbox.release()
 
+    def _use(self, transport: Transport | None) -> None:
+        """Every snapshot leaves the outbox for the transport, so nothing stands between them without need."""
+        self.transport = transport
+        self.outbox.write = transport.write if transport and not self._ledger else self._write_numbered
+
     def _write_numbered(self, record: Record) -> None:
         if self._ledger:
             self._ledger.sent(record)
@@ -255,6 +263,6 @@ class Connection:
         self._write(last_record)
         if self.transport:
             self.transport.close()
-            self.transport = None
+            self._use(None)
         # Not at once: the hub itself may have closed us, halfway through a change.
         self._loop.call_soon(self.hub.on_disconnected)

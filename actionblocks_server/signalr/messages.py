@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from typing import Any
-
-from websockets.frames import Frame, Opcode
 
 
 class ProtocolError(Exception):
@@ -68,16 +65,11 @@ def checked_message(kind: object, invocation_id: object, target: object, argumen
 
 
 class Record:
-    """An encoded message to clients. It is framed once, however many of them get it."""
+    """An encoded message to clients."""
+
+    __slots__ = ("binary", "data", "frame")
 
     def __init__(self, data: bytes, binary: bool = False) -> None:
         self.data = data
         self.binary = binary
-
-    @cached_property
-    def websocket_frame(self) -> bytes:
-        return Frame(Opcode.BINARY if self.binary else Opcode.TEXT, self.data).serialize(mask=False)
-
-    @cached_property
-    def server_sent_event(self) -> bytes:
-        return b"data: %b\r\n\r\n" % self.data
+        self.frame: bytes | None = None  # Its WebSocket frame, made for the first recipient and kept for the rest.

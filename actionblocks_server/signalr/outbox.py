@@ -40,7 +40,8 @@ class Outbox:
     """Starts paused. `give_up` is called once if the client is too far behind, and must not call back at once."""
 
     def __init__(self, write: Callable[[Record], None], give_up: Callable[[], object], traffic: Traffic) -> None:
-        self._write = write
+        self.write = write
+        self.sent_lately = False  # For its owner to read and reset.
         self._give_up = give_up
         self._traffic = traffic
         # What waits, in order: records, at most one state that may yet be replaced, and the records that came after it.
@@ -55,7 +56,8 @@ class Outbox:
     def put(self, record: Record) -> None:
         if self._flowing:
             self._traffic.bytes_sent += len(record.data)
-            self._write(record)
+            self.sent_lately = True
+            self.write(record)
         elif not self._abandoned:
             (self._after if self._latest else self._before).append(record)
             self._unsent_bytes += len(record.data)

@@ -39,5 +39,7 @@ def interface(name: str, schema: Schema) -> str:
 
 
 if __name__ == "__main__":
-    schemas = {name: TypeAdapter(value).json_schema() for name, value in vars(payloads).items() if is_typeddict(value)}
+    parts = (payloads.PlayerStanding, payloads.PlayerMotion)  # Only the server keeps these apart.
+    types = [value for value in vars(payloads).values() if is_typeddict(value) and value not in parts]
+    schemas = {each.__name__: TypeAdapter(each).json_schema() for each in types}
     print(HEADER, *(interface(name, schema) for name, schema in schemas.items()), sep="\n", end="")

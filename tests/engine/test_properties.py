@@ -5,6 +5,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from actionblocks_server.dtos.views import MatchView
 from actionblocks_server.engine import ITEMS, SECOND, Eliminated, GameSettings, InputAction, Match
 from tests.engine.helpers import shown
 
@@ -116,3 +117,12 @@ def test_a_match_left_alone_ends_with_consistent_places(setup):
     assert all(place == 1 + sum(other < place for other in places) for place in places)
     eliminated = [(event.player.id, event.place) for event in match.events if isinstance(event, Eliminated)]
     assert sorted(eliminated) == [(player.id, player.place) for player in match.players if not player.alive]
+
+
+@settings(max_examples=40)
+@given(MATCHES)
+def test_a_view_that_reuses_its_parts_shows_what_a_new_one_does(setup):
+    view = None
+    for match in play(*setup):
+        view = view or MatchView(match)
+        assert view.snapshot().state == MatchView(match).snapshot().state

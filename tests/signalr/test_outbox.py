@@ -7,6 +7,10 @@ from actionblocks_server.signalr.outbox import MAX_UNSENT_BYTES, MAX_UNSENT_RECO
 from tests.signalr.toy import Scene
 
 
+class SceneRecord(Record):
+    scene = None
+
+
 class Reader:
     def __init__(self):
         self.got = []
@@ -27,7 +31,7 @@ class Reader:
 
     def render(self, scene):
         self.rendered.append(scene.number)
-        record = Record(b"." * scene.padding)
+        record = SceneRecord(b"." * scene.padding)
         record.scene = scene
         return record
 

@@ -1,12 +1,14 @@
 """What the hub protocols have in common."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from typing import Any
 
 from ..messages import Kind, Message, ProtocolError, Record
 
 MAX_RECORD_BYTES = 32 * 1024
 MAX_DEPTH = 64
+_SHORT_RECORD_BYTES = 64
 TOO_LONG = "The message is longer than 32 KB."
 TOO_DEEP = f"The message is nested more than {MAX_DEPTH} levels deep."
 
@@ -15,6 +17,13 @@ class HubProtocol(ABC):
     name: str
     binary: bool
     ping: Record
+
+    def __init__(self) -> None:
+        self._parse_short = lru_cache(maxsize=256)(self.parse)
+
+    def read(self, record: bytes) -> Message:
+        """Most input is the same few short records, so their messages are shared, and must not be changed."""
+        return self._parse_short(record) if len(record) <= _SHORT_RECORD_BYTES else self.parse(record)
 
     @abstractmethod
     def cut(self, buffer: bytearray) -> bytes | None:

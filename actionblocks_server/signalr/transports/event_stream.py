@@ -22,7 +22,7 @@ class EventStream(HttpTransport):
 
     async def serve(self, request: Request, send: Send) -> None:
         def send_event(record: Record) -> Awaitable[None]:
-            return send({"type": "http.response.body", "body": record.server_sent_event, "more_body": True})
+            return send({"type": "http.response.body", "body": b"data: %b\r\n\r\n" % record.data, "more_body": True})
 
         self._connection.attach(self)
         hangup = asyncio.create_task(wait_for_disconnect(request))

@@ -15,6 +15,7 @@ from websockets.protocol import State
 
 from ..connection import Connection
 from ..messages import Record
+from .frames import client_frame_size, frame_of, lone_payload
 
 EXTENSION = "actionblocks.direct"
 _BYTES_PER_TURN = 2048  # One read can hold 40,000 tiny frames. Parsing them in one go would hold up every match.
@@ -27,6 +28,7 @@ class DirectWebSocket(WebSocketsSansIOProtocol):
 
     _connection: Connection | None = None
     _unparsed = memoryview(b"")
+    _bytes_in_parser = 0  # Never too few, so at 0 the next byte begins a frame.
     _wanted = False
     _catching_up = False
 
@@ -57,7 +59,9 @@ class DirectWebSocket(WebSocketsSansIOProtocol):
 
     def write(self, record: Record) -> None:
         if not self.transport.is_closing():
-            self.transport.write(record.websocket_frame)
+            if record.frame is None:
+                record.frame = frame_of(record)
+            self.transport.write(record.frame)
 
     def close(self, code: int = CloseCode.NORMAL_CLOSURE) -> None:
         """Ends our side and discards input until the client ends its own. Unread data would reset the socket."""
@@ -130,9 +134,15 @@ class DirectWebSocket(WebSocketsSansIOProtocol):
 
     def _parse(self, data: bytes) -> None:
         connection = self._connection
+        between_messages = not self._bytes_in_parser and self.conn.current_size is None
+        if connection and between_messages and (payload := lone_payload(data)):
+            connection.inbox.feed(payload)
+            return
+        self._bytes_in_parser += len(data)
         self.conn.receive_data(data)
         for frame in self.conn.events_received():
             assert isinstance(frame, Frame)
+            self._bytes_in_parser -= client_frame_size(len(frame.data))
             # Input is one byte stream, so fragments need no joining. Control frames only use up allowance.
             payload = bytes(frame.data) if frame.opcode <= Opcode.BINARY else b""
             if connection:

@@ -73,16 +73,16 @@ export interface PlayerState {
   place: number | null;
   board: string;
   items: ItemCell[];
-  active: ActivePieceState | null;
-  ghost: [number, number][] | null;
   hold: PieceState | null;
   holdUsed: boolean;
   next: PieceState[];
   inventory: string[];
-  score: number;
   lines: number;
   level: number;
   pendingGarbage: number;
+  active: ActivePieceState | null;
+  ghost: [number, number][] | null;
+  score: number;
   invisibleRemaining: number;
   transformedRemaining: number;
 }

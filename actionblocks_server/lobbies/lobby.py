@@ -11,6 +11,7 @@ from ..engine import MAX_GAME_SPEED, MIN_GAME_SPEED, GameSettings, Match
 from .errors import LobbyError
 from .member import Member
 from .names import clean_name
+from .pacer import Pacer
 from .runner import MatchRunner
 from .seat import Seat
 from .ticker import Ticker
@@ -33,6 +34,7 @@ class Lobby:
         self._loop = loop
         self._ticker = ticker
         self._on_closed = on_closed
+        self._pacer = Pacer(loop, self._announce_now)
 
     @property
     def host(self) -> Seat:
@@ -110,7 +112,7 @@ class Lobby:
         self.runner = MatchRunner(self._loop, match, self.seats, self._speed, self._match_ended)
         self._ticker.add(self.runner.tick)
         log.info("lobby %s: a match of %d started", self.code, len(self.seats))
-        self._announce()
+        self._announce_now()
 
     def set_speed(self, speed: float) -> None:
         if speed == 0:
@@ -128,6 +130,7 @@ class Lobby:
     def close(self) -> None:
         """Ends the lobby. Whoever is still in it, usually bots, is kicked."""
         self._stop_match()
+        self._pacer.cancel()
         members = [seat.hand_to(None) for seat in self.seats]
         self.seats.clear()
         for member in filter(None, members):
@@ -156,9 +159,14 @@ class Lobby:
             self._last_results = None
             for member in filter(None, [seat.member for seat in self.seats]):
                 member.notice("The match was ended by an error on the server.")
-        self._announce()
+        self._announce_now()
 
     def _announce(self, skip: Seat | None = None) -> None:
+        """Paced, or one who came and went in a loop could overflow the queue of a member who is a little behind."""
+        if self._pacer.allows():
+            self._announce_now(skip)
+
+    def _announce_now(self, skip: Seat | None = None) -> None:
         state = self.state
         for seat in self.seats:
             if seat.member and seat is not skip:

@@ -109,3 +109,30 @@ def test_draining_lets_matches_end_and_starts_none(world):
     playing.top_out()
     world.wait(5)
     assert not world.manager.busy
+
+
+def test_coming_and_going_in_a_loop_sends_the_others_few_updates_and_the_last_is_true():
+    world = World()
+    host, pest = world.lobby_of(2)
+    code = host.lobby["code"]
+    for _ in range(10):
+        for _ in range(500):
+            pest.leave_lobby()
+            pest.join_lobby(code, "Pest")
+        world.wait(0.1)
+    world.wait(0.1)
+    assert len(host.heard("lobby")) < 120
+    assert host.heard("lobby")[-1] == host.lobby
+
+
+def test_a_match_is_announced_at_once_amid_such_changes_and_a_closed_lobby_never():
+    world = World()
+    (host,) = world.lobby_of(1)
+    for _ in range(500):
+        host.set_game_speed(2)
+    host.start_game()
+    assert host.heard("lobby")[-1]["phase"] == "playing"
+    host.leave_lobby()
+    host.log.clear()
+    world.wait(1)
+    assert host.log == []

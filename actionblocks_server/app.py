@@ -80,14 +80,7 @@ class Node:
                 Middleware(OriginPolicy, settings.allowed_origins),
                 Middleware(LenientPaths, settings.path_base, [route.path for route in routes]),
             ],
-            lifespan=self._lifespan,
         )
-
-    @asynccontextmanager
-    async def _lifespan(self, _app: Starlette) -> AsyncIterator[None]:
-        await self.start()
-        yield
-        self.stop()
 
     async def _health(self, _request: Request) -> Response:
         return JSONResponse({"status": "ok"})
@@ -99,4 +92,14 @@ class Node:
 def create_app() -> Starlette:
     """For running under an ASGI server of your own: `uvicorn --factory actionblocks_server.app:create_app`."""
     settings = Settings.read(os.environ, {})
-    return Node(settings, GameConfig(settings.game_config, os.environ)).app
+    game_config = GameConfig(settings.game_config, os.environ)
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        node = Node(settings, game_config)
+        app.mount("", node.app)
+        await node.start()
+        yield
+        node.stop()
+
+    return Starlette(lifespan=lifespan)

@@ -19,12 +19,11 @@ class LenientPaths:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "lifespan":
-            path = scope["path"]
-            if route := self._routes.get(path.lower()):
-                scope["path"] = route
-            elif f"{path}/".lower().startswith(f"{self._base}/"):
-                scope["path"] = path[len(self._base) :] or "/"
+        path = scope["path"]
+        if route := self._routes.get(path.lower()):
+            scope["path"] = route
+        elif f"{path}/".lower().startswith(f"{self._base}/"):
+            scope["path"] = path[len(self._base) :] or "/"
         await self._app(scope, receive, send)
 
 
@@ -35,13 +34,12 @@ class OriginPolicy(CORSMiddleware):
         super().__init__(app, origins or ["*"], allow_methods=["*"], allow_headers=["*"], allow_credentials=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(raw=list(scope.get("headers", ())))
+        headers = Headers(raw=list(scope["headers"]))
         origin = headers.get("origin")
-        # A page that we served ourselves needs no grant.
-        if origin is None or origin.partition("://")[2] == headers.get("host"):
-            await self.app(scope, receive, send)
-        elif self.is_allowed_origin(origin):
+        if origin is not None and self.is_allowed_origin(origin):
             await super().__call__(scope, receive, send)
+        elif origin is None or origin in _own_origins(scope["scheme"], headers.get("host")):
+            await self.app(scope, receive, send)
         elif scope["type"] == "websocket":
             await PlainTextResponse("This origin is not in ALLOWED_ORIGINS.", 403)(scope, receive, send)
         elif scope["method"] == "OPTIONS":
@@ -54,3 +52,8 @@ class OriginPolicy(CORSMiddleware):
         headers = {name: value for name, value in granted.items() if name.startswith("access-control-")}
         headers["access-control-allow-methods"] = request_headers["access-control-request-method"]
         return Response(status_code=204, headers=headers | {"vary": "Origin"})
+
+
+def _own_origins(scheme: str, host: str | None) -> list[str]:
+    """Of pages that we served ourselves. A request that looks plain may have come through a proxy that ended TLS."""
+    return [f"https://{host}"] if scheme in ("https", "wss") else [f"https://{host}", f"http://{host}"]

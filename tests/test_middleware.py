@@ -1,5 +1,6 @@
 import httpx
 import pytest
+from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from tests.hub_client import HubClient
@@ -54,3 +55,14 @@ async def test_upgrades_are_for_listed_origins_our_own_page_and_programs(server)
     for url, origin in [(server.hub, "http://blocks.example"), (f"{server.origin}/nowhere", None)]:
         with pytest.raises(InvalidStatus, match="403"):
             await HubClient(url, origin=origin).__aenter__()
+
+
+def test_a_listed_origin_gets_its_grant_on_a_host_of_the_same_name(server):
+    response = httpx.options(server.hub, headers=PREFLIGHT | {"Origin": LISTED, "Host": "blocks.example"})
+    assert grants(response)["access-control-allow-origin"] == LISTED
+
+
+async def test_a_plain_page_is_not_our_own_when_we_are_reached_over_https(server):
+    with pytest.raises(InvalidStatus, match="403"):
+        headers = {"Origin": server.origin, "X-Forwarded-Proto": "https"}
+        await connect(server.hub.replace("http", "ws"), additional_headers=headers, proxy=None)

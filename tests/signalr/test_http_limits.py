@@ -89,3 +89,13 @@ async def test_an_idle_socket_that_is_reset_is_freed_at_once(site):
     await until(lambda: not site.sockets)
     gc.collect()
     assert protocol() is None
+
+
+async def test_a_body_that_an_upgrade_header_would_hide_is_refused_and_not_lost(site):
+    socket = await lone_socket(site)
+    head = b"POST /hub/negotiate HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: h2c\r\n"
+    socket.writer.write(head + b"Content-Length: 0\r\n\r\n")
+    assert (await socket.reply()).status == 200
+    socket.writer.write(head + b"Content-Length: 2\r\n\r\n{}")
+    answer = await socket.reader.read()
+    assert answer.startswith(b"HTTP/1.1 400") and answer.endswith(b"cannot have an Upgrade header.")

@@ -1,4 +1,4 @@
-"""The two kinds of WebSocket frame that a match consists of. `websockets` handles all others, at five times the cost."""
+"""The frames that a match consists of, made and read directly: the `websockets` library takes far longer."""
 
 import struct
 

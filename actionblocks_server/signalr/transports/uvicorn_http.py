@@ -1,6 +1,7 @@
 """uvicorn's HTTP protocol, with the limits that it lacks: on the time and size of a request, and on pipelining."""
 
 from asyncio import TimerHandle, Transport
+from typing import NoReturn
 
 from uvicorn._types import ASGI3Application
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
@@ -14,6 +15,7 @@ class LimitedHttp(HttpToolsProtocol):
     _request_timer: TimerHandle | None = None
     _head_bytes: int | None = 0  # None while a body is being read.
     _being_answered: RequestResponseCycle | None = None
+    _refusal = ""
 
     def connection_made(self, transport: Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -38,7 +40,9 @@ class LimitedHttp(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         if len(self.pipeline) >= MAX_PIPELINED:
-            raise ValueError("too many pipelined requests")  # The parser stops, and uvicorn answers 400.
+            self._refuse("Too many requests are pipelined.")
+        if self.parser.should_upgrade() and any(map(_announces_body, self.headers)):  # httptools would skip the body.
+            self._refuse("A request with a body cannot have an Upgrade header.")
         self._head_bytes = None
         super().on_headers_complete()
 
@@ -47,6 +51,13 @@ class LimitedHttp(HttpToolsProtocol):
         if not (self.cycle and self.cycle.response_complete):  # After an early answer, no other timer would start.
             self._stop_timer()
         super().on_message_complete()
+
+    def send_400_response(self, msg: str) -> None:
+        super().send_400_response(self._refusal or msg)
+
+    def _refuse(self, cause: str) -> NoReturn:
+        self._refusal = cause
+        raise ValueError(cause)  # The parser stops, and uvicorn answers 400.
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
         self._being_answered = cycle
@@ -68,3 +79,8 @@ class LimitedHttp(HttpToolsProtocol):
         if self._request_timer:
             self._request_timer.cancel()
             self._request_timer = None
+
+
+def _announces_body(header: tuple[bytes, bytes]) -> bool:
+    name, value = header
+    return name == b"transfer-encoding" or (name == b"content-length" and int(value) > 0)

@@ -39,9 +39,9 @@ def checked(model: type[Model], fields: Mapping[str, Any]) -> Model:
 
 def refusal(envelopes: Envelopes, message: str, line: bytes, fields: Mapping[str, Any]) -> Record:
     """The error for a line that held `fields`, however little sense they make."""
-    domain, request_id, payload = fields.get("domain"), fields.get("request_id"), fields.get("payload")
+    kind, domain, request_id = fields.get("type"), fields.get("domain"), fields.get("request_id")
     # Errors end up in logs and bug reports, where the server's token must not.
-    holds_token = fields.get("type") != "command" and isinstance(payload, dict) and "token" in payload
+    holds_token = kind == "hello" or (kind != "command" and b'"token"' in line)
     return envelopes.error(
         message,
         str(domain) if domain in DOMAINS else "all",

@@ -115,6 +115,7 @@ async def test_a_drop_lands_where_it_says(node, game):
     await start(node, game)
     for number in range(7):  # One of each piece.
         node.game_of(game.player_id).board.wipe()
+        node.game_of(game.player_id).refit()
         drops = await game.drops()
         drop = drops[number * len(drops) // 7]
         await game.play(*drop.actions[:-1])

@@ -42,6 +42,13 @@ async def test_the_token_reaches_no_echo_and_no_log(node, caplog):
     assert "same" not in caplog.text
 
 
+@pytest.mark.parametrize("fields", [{"type": "hello", "payload": TOKEN}, {"type": "hi", "token": TOKEN}])
+async def test_a_misplaced_token_is_not_echoed_either(node, fields):
+    peer = await node.connect()
+    peer.writer.write(line_of(fields | {"request_id": 1}))
+    assert (await peer.read())["payload"]["command"] is None
+
+
 async def test_hello_comes_first(node):
     peer = await node.connect()
     assert await peer.refused("CreateLobby", name="Early") == "Say hello first."

@@ -7,6 +7,10 @@ export function inviteLink(code: string): string {
   return location.origin + location.pathname + (code && `?${new URLSearchParams({ code })}`);
 }
 
+export function isOnThisComputerOnly(): boolean {
+  return ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+}
+
 export function showCodeInAddress(code: string): void {
   if (code !== invitedCode()) history.replaceState(null, "", inviteLink(code));
 }

@@ -1,4 +1,4 @@
-"""A reverse proxy that passes on one sub-path only, and can cut its connections."""
+"""A reverse proxy that passes on one sub-path only, and can cut or silence its connections."""
 
 import asyncio
 import contextlib
@@ -13,6 +13,7 @@ class Proxy:
         self._prefix = prefix.encode()
         self._strips = strips
         self._writers = []
+        self._websocket_writers = []
 
     async def start(self):
         self._listener = await asyncio.start_server(self._connect, "127.0.0.1", 0)
@@ -23,6 +24,11 @@ class Proxy:
             writer.transport.abort()
         self._writers.clear()
 
+    def silence(self):
+        """The open WebSockets stay open, and carry nothing more."""
+        for writer in self._websocket_writers:
+            writer.transport.pause_reading()
+
     def close(self):
         self._listener.close()
         self.cut()
@@ -30,7 +36,13 @@ class Proxy:
     async def _connect(self, from_browser, to_browser):
         from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
         self._writers += [to_browser, to_server]
-        await asyncio.gather(pump(from_browser, to_server, self._rewrite), pump(from_server, to_browser, bytes))
+
+        def note_upgrade(data):
+            if data.startswith(b"HTTP/1.1 101"):
+                self._websocket_writers += [to_browser, to_server]
+            return data
+
+        await asyncio.gather(pump(from_browser, to_server, self._rewrite), pump(from_server, to_browser, note_upgrade))
 
     def _rewrite(self, data):
         if not (request := REQUEST_LINE.match(data)):

@@ -45,6 +45,24 @@ async def test_a_dropped_connection_is_back_in_the_match(game, visit, proxy):
     assert token not in repr([console, ada.requests, ada.page.url, server.output])
 
 
+async def test_a_connection_that_goes_silent_is_replaced(game, visit, proxy):
+    network = await proxy(game())
+    ada = await alone(visit, network.origin)
+    network.silence()
+    await ada.press("x")
+    await ada.sends("Rejoin")
+    await ada.scores_a_drop()
+
+
+async def test_the_boards_stay_put_while_the_connection_is_down(game, visit):
+    server = game()
+    ada = await alone(visit, server.origin)
+    before = await ada.page.locator(".arena").bounding_box()
+    server.kill()
+    await ada.sees("Connection lost")
+    assert await ada.page.locator(".arena").bounding_box() == before
+
+
 async def test_a_copied_tab_takes_the_seat_for_good(game, visit):
     ada = await alone(visit, game().origin)
     saved = await ada.page.evaluate("JSON.stringify(sessionStorage)")

@@ -34,6 +34,32 @@ async def test_losing_the_focus_releases_every_key(game, visit):
     assert ada.inputs[-3:] == ["SoftDropStop", "RotateCw", "RotateCcw"]
 
 
+async def test_a_held_soft_drop_outlasts_a_pause_and_a_dropped_connection(game, visit, proxy):
+    network = await proxy(game())
+    ada = await alone(visit, network.origin)
+    await ada.press("p")
+    await ada.sees("Paused")
+    await ada.page.keyboard.down("ArrowDown")
+    await ada.press("p")
+    await expect(ada.score).not_to_have_text("0")
+    network.cut()
+    await ada.sends("Rejoin")
+    await ada.sends("Input", "SoftDropStart")
+
+
+async def test_a_click_in_a_match_leaves_the_keyboard_to_the_game(game, visit):
+    ada = await alone(visit, game().origin)
+    await ada.button("Faster").click()
+    await expect(ada.page.get_by_role("heading", name="Match")).to_be_focused()
+
+
+async def test_removing_a_key_keeps_the_focus_in_its_row(game, visit):
+    ada = await visit(game().origin)
+    await ada.button("Controls").press("Enter")
+    await ada.button("Remove C from Hold").press("Enter")
+    await expect(ada.button("Add a key for Hold")).to_be_focused()
+
+
 async def test_controls_are_changed_by_keyboard_and_remembered(game, visit):
     ada = await visit(game().origin)
     await ada.button("Mute").press("Enter")
@@ -83,3 +109,15 @@ async def test_a_match_by_gamepad(game, visit):
     # Start and the drop button are still down, and acted only once.
     assert ada.inputs.count("HardDrop") == 1
     assert ("SetGameSpeed", 0) not in ada.sent
+
+
+async def test_a_gamepad_starts_from_the_first_screen_and_rests_behind_a_dialog(game, visit):
+    ada = await visit(game().origin, script=FAKE_GAMEPAD)
+    await expect(ada.button("Play against bots")).to_be_enabled()
+    await ada.page.evaluate("pad.buttons[9].pressed = true; dispatchEvent(new Event('gamepadconnected'))")
+    await ada.reaches("running")
+    await ada.button("Controls").click()
+    await ada.page.evaluate("pad.buttons[12].pressed = true; dispatchEvent(new Event('gamepadconnected'))")
+    await ada.press("Escape")
+    await ada.page.evaluate("pad.buttons[0].pressed = true")
+    assert await ada.sends("Input") == ("Input", "RotateCw")

@@ -14,6 +14,7 @@ MARKUP = "<img src=x><b>!"
 async def test_invite_link_to_results_to_rematch(game, visit):
     ada = await visit(game().origin, permissions=["clipboard-read", "clipboard-write"])
     await ada.enter("Ada")
+    await ada.sees("This link works on this computer only.")
     await ada.button("Copy link").click()
     await ada.sees("Copied!")
     bob = await visit(await ada.page.evaluate("navigator.clipboard.readText()"))
@@ -49,6 +50,22 @@ async def test_one_click_starts_a_match_against_bots(game, visit):
     await ada.reaches("running")
     await expect(ada.page.locator(".rivals .board")).to_have_count(3)
     assert ada.sent.count(("AddBot", "Hard")) == 3
+
+
+async def test_a_host_who_is_out_need_not_watch_the_bots(game, visit):
+    ada = await visit(game().origin)
+    await ada.page.get_by_label("Hard").check()
+    await ada.button("Play against bots").click()
+    await ada.reaches("running")
+    address = ada.page.url
+    await ada.top_out()
+    await ada.sees("Only bots are left.")
+    await ada.press("r")
+    await ada.sees("Rematch coming up")
+    await ada.reaches("running")
+    await expect(ada.page.locator(".rivals .name")).to_contain_text(["Hard Bot"] * 3)
+    await ada.scores_a_drop()
+    assert ada.page.url == address
 
 
 async def test_the_host_removes_bots_and_players(game, visit):
@@ -133,7 +150,7 @@ async def test_an_item_is_aimed_with_advice_and_lands(game, visit):
     await ada.press(*["Space"] * 7)
     await ada.sees("Blackout harms you. Target a rival!")
     await ada.button("Target Bob").click()
-    await ada.sees("Blackout harms Bob")
+    await ada.sees("Blackout harms \u2068Bob\u2069")
     await ada.press("1")
     await expect(ada.button("Target Ada")).to_have_attribute("aria-pressed", "true")
     await ada.press("2", "f")

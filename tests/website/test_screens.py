@@ -68,6 +68,22 @@ async def test_every_screen_with_eight_players(game, visit, axe, device):
     await check_screen(ada)
 
 
+async def test_a_phone_tells_bots_apart(game, visit):
+    ada = await (await visit(game().origin, device=PHONE)).enter("Ada")
+    await ada.add_bots(7)
+    await ada.start()
+    names = await ada.page.locator(".rivals .name").all_inner_texts()
+    assert names == [f"Bot {number}" for number in range(1, 8)]
+
+
+async def test_a_phone_shows_the_results_first(game, visit):
+    ada = await alone(visit, game().origin, device=PHONE)
+    await ada.top_out()
+    await ada.sees("Last match")
+    results, invitation = [await ada.page.locator(part).bounding_box() for part in (".results", ".invitation")]
+    assert results["y"] < invitation["y"]
+
+
 async def test_the_ending_and_the_results_on_an_unusual_field(game, visit, axe):
     server = game(Game__BoardWidth=16, Game__VisibleRows=12, Game__PreviewCount=6)
     ada = await (await visit(server.origin, script=axe, reduced_motion="reduce")).enter("Ada")

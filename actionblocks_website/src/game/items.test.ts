@@ -15,3 +15,7 @@ test.each([
 ])("advice for %s, case %#", (itemId, target, verdict) => {
   expect(adviceFor(itemId, "Item", me, target).verdict).toBe(verdict);
 });
+
+test("a name cannot turn the words around it", () => {
+  expect(adviceFor("nuke", "Item", me, player("\u202ebob")).text).toContain("\u2068\u202ebob\u2069. Target");
+});

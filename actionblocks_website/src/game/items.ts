@@ -42,6 +42,11 @@ export function lookOf(itemId: string): ItemLook {
   return LOOKS[itemId] ?? UNKNOWN;
 }
 
+/** Like `<bdi>`, for plain text: a right-to-left name must not turn the words around it. */
+function isolated(name: string): string {
+  return `\u2068${name}\u2069`;
+}
+
 export interface Advice {
   text: string;
   verdict: "good" | "bad" | "neutral";
@@ -51,19 +56,20 @@ export interface Advice {
 export function adviceFor(itemId: string, itemName: string, me: PlayerState, target: PlayerState): Advice {
   const say = (verdict: Advice["verdict"], words: string) => ({ verdict, text: `${itemName} ${words}` });
   const onSelf = target.id === me.id;
+  const name = isolated(target.name);
   switch (lookOf(itemId).effect) {
     case "helps":
-      return onSelf ? say("good", "helps you") : say("bad", `helps ${target.name}. Target yourself!`);
+      return onSelf ? say("good", "helps you") : say("bad", `helps ${name}. Target yourself!`);
     case "harms":
-      return onSelf ? say("bad", "harms you. Target a rival!") : say("good", `harms ${target.name}`);
+      return onSelf ? say("bad", "harms you. Target a rival!") : say("good", `harms ${name}`);
     case "trades":
       if (onSelf) return say("bad", "does nothing on you. Target a rival!");
       if (me.invisibleRemaining > 0 || filledCells(me) === filledCells(target)) {
-        return say("neutral", `trades stacks with ${target.name}`);
+        return say("neutral", `trades stacks with ${name}`);
       }
       return filledCells(target) < filledCells(me)
-        ? say("good", `helps you: ${target.name} has fewer blocks`)
-        : say("bad", `harms you: ${target.name} has more blocks`);
+        ? say("good", `helps you: ${name} has fewer blocks`)
+        : say("bad", `harms you: ${name} has more blocks`);
   }
 }
 

@@ -38,6 +38,11 @@ export class Controls {
     for (const source of this.held.keys()) this.release(source);
   }
 
+  /** The server forgets a held soft drop with a connection or a match, and ignores one that began in a pause. */
+  renewSoftDrop(): void {
+    if (this.softDropping) this.player.input("SoftDropStart");
+  }
+
   private updateSoftDrop(): void {
     const wanted = [...this.held.values()].includes("SoftDrop");
     if (wanted !== this.softDropping) this.player.input(wanted ? "SoftDropStart" : "SoftDropStop");

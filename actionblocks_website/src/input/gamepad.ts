@@ -17,13 +17,13 @@ export const GAMEPAD: Record<Action, { name: string; isDown: (pad: Gamepad) => b
   Hold: { name: "Y or LB", isDown: (pad) => down(pad, 3, 4) },
   UseItem: { name: "X", isDown: (pad) => down(pad, 2) },
   NextTarget: { name: "RB", isDown: (pad) => down(pad, 5) },
-  // At most one of these two applies at any moment.
+  // Both apply only when a rematch cuts a match of bots short, and then the pause ends with that match.
   Pause: { name: "Start", isDown: (pad) => down(pad, 9) },
   Rematch: { name: "Start", isDown: (pad) => down(pad, 9) },
 };
 
 /** Gamepads send no events for their buttons, so they are read every frame for as long as one is connected. */
-export function listenToGamepads(controls: Controls): void {
+export function listenToGamepads(controls: Controls, onStart: () => void): void {
   const held = new Set<string>();
   let frame = 0;
 
@@ -35,7 +35,9 @@ export function listenToGamepads(controls: Controls): void {
         if (held.delete(source)) controls.release(source);
       } else if (!held.has(source)) {
         held.add(source);
+        if (document.querySelector("dialog[open]")) continue;
         controls.press(source, action as Action);
+        if (action === "Rematch") onStart();
       }
     }
     if (pads.length > 0) frame = requestAnimationFrame(poll);

@@ -25,6 +25,10 @@ export function listenToKeyboard(controls: Controls, client: GameClient): void {
     if (commandFor(event)) event.preventDefault(); // Or Space would click the focused button.
     controls.release(event.code);
   });
+  // A button that was clicked in a match must not keep the focus: the next key would ring it, and Enter press it.
+  addEventListener("mousedown", (event) => {
+    if (client.match.state.get() && !document.querySelector("dialog[open]")) event.preventDefault();
+  });
   // A key that is let go in another window sends no keyup here.
   addEventListener("blur", () => controls.releaseAll());
 }

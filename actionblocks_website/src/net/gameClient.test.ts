@@ -86,3 +86,22 @@ test("the target skips those who are out, and returns to oneself", async () => {
   push.MatchDelta({ players: { 2: { alive: false } } });
   expect(client.view.get().targetId).toBe("");
 });
+
+test("a rematch cuts a match short only when no person is left in it, and spares the leading bot", async () => {
+  const member = (id: string, isBot: boolean) => ({ id, name: id, isBot, isHost: false, connected: true, wins: 0 });
+  await client.createLobby("Ada");
+  push.LobbyUpdated(lobby({ players: [member("bob", false), member("Easy Bot", true), member("Hard Bot", true)] }));
+  const bots = [player("Easy Bot", { score: 9 }), player("Hard Bot")];
+  push.MatchState(match([player("ada", { alive: false }), player("bob"), ...bots]));
+  calls = [];
+  client.startMatch();
+  expect(calls).toEqual([]);
+  push.MatchDelta({ players: { 1: { alive: false } } });
+  client.startMatch();
+  client.startMatch();
+  await vi.runAllTimersAsync();
+  expect(calls).toEqual([
+    ["Kick", "Hard Bot"],
+    ["AddBot", "Hard"],
+  ]);
+});

@@ -1,8 +1,9 @@
+import { levelOfBot, onlyBotsAreLeft } from "../game/bots";
 import { LiveMatch, rivalsOf } from "../game/liveMatch";
 import { load, save } from "../storage";
 import { Store } from "../store";
 import type { BotLevel, Hub, InputAction } from "./hubClient";
-import type { ItemInfo, JoinResult, LobbyState, MatchState, SeatLost } from "./types";
+import type { ItemInfo, JoinResult, LobbyState, MatchState, PlayerState, SeatLost } from "./types";
 
 /** Everything but the match itself. It changes seldom, so React renders from it. */
 export interface View {
@@ -112,10 +113,15 @@ export class GameClient {
 
   /** Starts a match. The server refuses while it shows results, so then it starts as soon as they are over. */
   startMatch(): void {
-    const { seat } = this.view.get();
-    if (!seat || !isHost(seat)) return;
+    const { seat, rematchWanted } = this.view.get();
+    const match = this.match.state.get();
+    if (!seat || !isHost(seat) || rematchWanted) return;
     if (seat.lobby.phase === "waiting") void this.attempt(() => this.hub.invoke("StartGame"));
-    else if (this.match.state.get()?.phase === "finished") this.view.update({ rematchWanted: true });
+    else if (match?.phase === "finished") this.view.update({ rematchWanted: true });
+    else if (match && onlyBotsAreLeft(seat.lobby, match.players)) {
+      this.view.update({ rematchWanted: true });
+      void this.attempt(() => this.endMatchOfBots(match.players));
+    }
   }
 
   input(action: InputAction): void {
@@ -137,6 +143,15 @@ export class GameClient {
     this.targetNumber(Math.max(next, 0) + 1);
   }
 
+  /** A match ends only when one player is left, so every bot but the leader makes way for a fresh one. */
+  private async endMatchOfBots(players: PlayerState[]): Promise<void> {
+    const trailing = players.filter(({ alive }) => alive).sort((one, other) => one.score - other.score);
+    for (const { id, name } of trailing.slice(0, -1)) {
+      await this.hub.invoke("Kick", id);
+      await this.hub.invoke("AddBot", levelOfBot(name) ?? "Normal");
+    }
+  }
+
   private targets() {
     const players = this.match.state.get()?.players ?? [];
     const me = players.find(({ id }) => id === this.view.get().seat?.playerId);
@@ -155,7 +170,7 @@ export class GameClient {
     try {
       await action();
     } catch (error) {
-      this.view.update({ error: (error as Error).message, joining: false });
+      this.view.update({ error: (error as Error).message, joining: false, rematchWanted: false });
     }
   }
 

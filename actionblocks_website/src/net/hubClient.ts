@@ -1,6 +1,7 @@
 import { HubConnectionBuilder, LogLevel } from "@microsoft/signalr";
 import type { Patch } from "./delta";
 import type { ItemInfo, JoinResult, LobbyState, MatchState, SeatLost } from "./types";
+import { Watchdog } from "./watchdog";
 
 export const BOT_LEVELS = ["Easy", "Normal", "Hard"] as const;
 export type BotLevel = (typeof BOT_LEVELS)[number];
@@ -72,10 +73,15 @@ export class HubClient implements Hub {
     .withKeepAliveInterval(KEEP_ALIVE_MS)
     .configureLogging(LogLevel.None) // Its lines hold the connection's secret URL.
     .build();
+  private readonly watchdog = new Watchdog(
+    () => this.connection.invoke("GetItems"),
+    () => void this.connection.stop(),
+  );
 
   start(pushes: Pushes, onConnection: (online: boolean) => void): void {
     for (const [name, handle] of Object.entries(pushes)) {
       this.connection.on(name, (payload) => {
+        this.watchdog.reset();
         try {
           handle(payload);
         } catch (error) {
@@ -108,5 +114,6 @@ export class HubClient implements Hub {
 
   send<M extends keyof Methods>(method: M, ...args: Parameters<Methods[M]>): void {
     this.connection.send(method, ...args).catch(() => {});
+    if (method === "Input") this.watchdog.expectAnswer();
   }
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { ACTION_NAMES, ACTIONS, type Action, isReserved, withKey, withoutKey } from "../input/bindings";
 import { GAMEPAD } from "../input/gamepad";
 import { keyName } from "../input/keyNames";
@@ -9,6 +9,10 @@ import { Icon } from "./Icon";
 export function ControlsEditor() {
   return (
     <>
+      <div className="sliders">
+        <Slider setting="shiftDelayMs" label="Auto-shift delay" min={50} max={400} />
+        <Slider setting="shiftRepeatMs" label="Auto-shift repeat" min={10} max={150} />
+      </div>
       <table className="bindings">
         <thead>
           <tr>
@@ -29,13 +33,9 @@ export function ControlsEditor() {
           ))}
         </tbody>
       </table>
-      <div className="sliders">
-        <Slider setting="shiftDelayMs" label="Auto-shift delay" min={50} max={400} />
-        <Slider setting="shiftRepeatMs" label="Auto-shift repeat" min={10} max={150} />
-      </div>
       <div className="spread">
         <p className="dim">
-          To aim, pick a board, or press <kbd>1</kbd> for yourself and <kbd>2</kbd> to <kbd>8</kbd> for rivals.
+          Target: pick a board, or <kbd>1</kbd> for you and <kbd>2</kbd> to <kbd>8</kbd> for rivals.
         </p>
         <button type="button" onClick={() => preferences.update(DEFAULT_CONTROLS)}>
           Reset
@@ -48,6 +48,7 @@ export function ControlsEditor() {
 function Keys({ action }: { action: Action }) {
   const { keys } = useStore(preferences);
   const [listening, setListening] = useState(false);
+  const addButton = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (!listening) return;
     const take = (event: KeyboardEvent) => {
@@ -67,13 +68,17 @@ function Keys({ action }: { action: Action }) {
           key={code}
           type="button"
           aria-label={`Remove ${keyName(code)} from ${ACTION_NAMES[action]}`}
-          onClick={() => preferences.update({ keys: withoutKey(keys, code) })}
+          onClick={() => {
+            preferences.update({ keys: withoutKey(keys, code) });
+            addButton.current?.focus(); // This button is about to go, and would take the focus with it.
+          }}
         >
           {keyName(code)}
           <Icon name="close" />
         </button>
       ))}
       <button
+        ref={addButton}
         type="button"
         className={listening ? "primary" : "quiet"}
         aria-label={listening ? undefined : `Add a key for ${ACTION_NAMES[action]}`}

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { client } from "../app";
 import { TROPHY } from "../draw/pictures";
 import { ACTION_NAMES, type Action } from "../input/bindings";
-import { inviteLink } from "../invite";
+import { inviteLink, isOnThisComputerOnly } from "../invite";
 import { isHost } from "../net/gameClient";
 import type { JoinResult, LobbyPlayer, MatchResult } from "../net/types";
 import { preferences } from "../preferences";
@@ -112,6 +112,12 @@ function Invitation({ code }: { code: string }) {
           {copied ? "Copied!" : "Copy link"}
         </button>
       </div>
+      {isOnThisComputerOnly() && (
+        <p className="dim">
+          This link works on this computer only. For friends, start the server with <code>--host 0.0.0.0</code> and open
+          the address that it prints.
+        </p>
+      )}
     </section>
   );
 }
@@ -147,7 +153,7 @@ function StartButton({ seat }: { seat: JoinResult }) {
 
 function Results({ results, playerId }: { results: MatchResult[]; playerId: string }) {
   return (
-    <section className="panel">
+    <section className="panel last-match">
       <h2>Last match</h2>
       {results.length > 1 && (
         <div className="trophy">

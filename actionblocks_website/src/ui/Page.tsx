@@ -29,7 +29,7 @@ function Banners() {
   return (
     <div className="banners" role="alert">
       {connection === "offline" && (
-        <p className="banner bad">
+        <p className="banner bad offline">
           {token ? "Connection lost. Getting you back in…" : "Cannot reach the server. Still trying…"}
         </p>
       )}

@@ -1,7 +1,9 @@
 // A station is one player's board with everything around it.
 import { client } from "../app";
 import { drawInventory, drawPieces } from "../draw/trays";
+import { levelOfBot, onlyBotsAreLeft } from "../game/bots";
 import type { Contestant, Outline } from "../game/liveMatch";
+import { isHost } from "../net/gameClient";
 import { useStore } from "./hooks";
 import { Icon } from "./Icon";
 import { KeyHint } from "./KeyHint";
@@ -63,8 +65,25 @@ export function OwnStation({ player, outline }: Props) {
           </li>
         </ul>
       </div>
-      {player.alive ? <ItemAdvice playerId={id} /> : <p className="advice">You are out.</p>}
+      {player.alive ? <ItemAdvice playerId={id} /> : <OutNote outline={outline} />}
     </section>
+  );
+}
+
+/** Nobody has to watch bots play on. */
+function OutNote({ outline }: { outline: Outline }) {
+  const { seat } = useStore(client.view);
+  const canCutShort =
+    seat && isHost(seat) && outline.phase === "running" && onlyBotsAreLeft(seat.lobby, outline.players);
+  return (
+    <>
+      <p className="advice">{canCutShort ? "You are out. Only bots are left." : "You are out."}</p>
+      {canCutShort && (
+        <button type="button" className="primary again" onClick={() => client.startMatch()}>
+          Rematch <KeyHint action="Rematch" />
+        </button>
+      )}
+    </>
   );
 }
 
@@ -73,6 +92,7 @@ export function Board({ player, outline, number }: Props & { number: number | un
   const { seat, targetId } = useStore(client.view);
   const { id, name, alive, place } = player;
   const member = seat?.lobby.players.find((member) => member.id === id);
+  const level = (member?.isBot && levelOfBot(name)) || "";
   const isMine = id === seat?.playerId;
   const canAim = outline.phase !== "finished" && outline.players.some((one) => one.alive && one.id === seat?.playerId);
   const isTarget = canAim && (targetId ? id === targetId : isMine);
@@ -87,7 +107,10 @@ export function Board({ player, outline, number }: Props & { number: number | un
       <span className="nameplate">
         {number && <kbd className="key-hint">{number}</kbd>}
         <span className="unseen">Target </span>
-        <b className="name">{name}</b>
+        <b className="name">
+          <span className="bot-level">{level}</span>
+          {name.slice(level.length)}
+        </b>
         {!isMine && <PlayerText playerId={id} className="points" text={({ score }) => score} />}
         {!!member?.wins && <span className="wins">★{member.wins}</span>}
         {isTarget && <Icon name="target" />}

@@ -1,17 +1,24 @@
-"""Measures the built website in a match of eight. docs/website.md has the command and the figures."""
+"""The built website's size, and its frames and reconnects in a match of eight. Needs Chromium.
+
+python -m benchmarks.website
+"""
 
 import asyncio
+import gzip
 import shutil
 import statistics
 import time
+from collections.abc import Callable
 
 from playwright.async_api import Page, async_playwright
 
+from actionblocks_server.website import PACKAGED_SITE
 from tests.support import Server
 from tests.website.player import DESKTOP, Player
+from tests.website.proxy import Proxy
 
 SECONDS = 20
-RELOADS = 10
+RETURNS = 10
 COUNT_FRAMES = """
     window.frameCount = 0;
     const count = () => { frameCount++; requestAnimationFrame(count); };
@@ -44,23 +51,46 @@ async def reload_seconds(page: Page) -> float:
     return time.perf_counter() - started
 
 
-async def main(origin: str) -> None:
+async def reconnect_seconds(player: Player, break_line: Callable[[], None]) -> float:
+    """From the break, through a key press, to the first snapshot on a new socket."""
+    await asyncio.sleep(1)  # The page connects at most once a second.
+    started = time.perf_counter()
+    async with player.page.expect_websocket() as opening:
+        break_line()
+        await player.press("ArrowUp")
+    await (await opening.value).wait_for_event("framereceived", lambda frame: '"target":"Match' in frame)
+    return time.perf_counter() - started
+
+
+def report(name: str, seconds: list[float]) -> None:
+    print(f"{name}: median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s")
+
+
+async def main(server: Server) -> None:
+    size = sum(len(gzip.compress(script.read_bytes())) for script in PACKAGED_SITE.rglob("*.js"))
+    print(f"Gzipped JavaScript: {size / 1000:.1f} KB")
+    network = Proxy(server)
+    await network.start()
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = await browser.new_page(**DESKTOP)
-        await page.goto(origin)
+        await page.goto(network.origin)
         player = await Player(page).enter("Ada")
         await page.get_by_label("Hard").check()
         await player.add_bots(7)
         await player.start()
         print(f"Script per frame: {await script_ms_per_frame(page):.2f} ms")
-        reloads = [await reload_seconds(page) for _ in range(RELOADS)]
-        print(f"Reload to board: median {statistics.median(reloads):.2f} s, worst {max(reloads):.2f} s")
+        await player.button("Slower").click(click_count=3, delay=200)  # So that the match outlasts the rest.
+        report("Reload", [await reload_seconds(page) for _ in range(RETURNS)])
+        report("Cut connection", [await reconnect_seconds(player, network.cut) for _ in range(RETURNS)])
+        report("Silent connection", [await reconnect_seconds(player, network.silence) for _ in range(RETURNS)])
+    network.close()
+    await asyncio.sleep(0.1)  # Lets the proxy's tasks end by themselves.
 
 
 if __name__ == "__main__":
     server = Server()
     try:
-        asyncio.run(main(server.origin))
+        asyncio.run(main(server))
     finally:
         server.kill()

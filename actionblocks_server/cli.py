@@ -4,11 +4,12 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from . import server
+from .commands.bench import bench
 from .commands.bot import bot
 from .game_config import ConfigError, GameConfig
 from .settings import Settings, flag_of
@@ -21,6 +22,7 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
 
 
+main.add_command(bench)
 main.add_command(bot)
 
 
@@ -43,6 +45,13 @@ def _with_settings_flags(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+class _Port(click.IntRange):
+    name = "port"
+
+    def fail(self, message: str, *_: object) -> NoReturn:
+        raise click.ClickException(f"--port: {message}")  # One line like the other settings, and no usage text.
+
+
 @contextmanager
 def _errors_in_one_line() -> Iterator[None]:
     try:
@@ -53,7 +62,7 @@ def _errors_in_one_line() -> Iterator[None]:
 
 @main.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let other machines in.")
-@click.option("--port", type=click.IntRange(0, 65535), default=5080, show_default=True, help="0 picks a free one.")
+@click.option("--port", type=_Port(0, 65535), default=5080, show_default=True, help="0 picks a free one.")
 @_with_settings_flags
 def serve(host: str, port: int, **flags: str | None) -> None:
     """Run the server."""

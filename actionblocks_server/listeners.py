@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from ipaddress import ip_address
 
 from .game_config import ConfigError
@@ -25,6 +26,8 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise ConfigError(f"cannot listen on {host} port {port}: {cause}") from None
+    except TypeError:  # How `socket` says that it cannot encode a name.
+        raise ConfigError(f"cannot listen on {host!r}: it is no host name") from None
     for name, value in _TCP_OPTIONS.items():
         if hasattr(socket, name):
             listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
@@ -50,3 +53,13 @@ def lan_address(listener: socket.socket) -> str | None:
         except OSError:
             return None
         return f"{probe.getsockname()[0]}:{port}"
+
+
+def raise_open_file_limit() -> None:
+    """The usual soft limit, 256 or 1,024, is far below MAX_CONNECTIONS."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else hard  # macOS refuses more, despite its "no limit".
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -14,7 +14,7 @@ import uvicorn
 
 from .app import Node
 from .game_config import ConfigError, GameConfig
-from .listeners import lan_address, listen, local_address
+from .listeners import lan_address, listen, local_address, raise_open_file_limit
 from .settings import Settings
 from .signalr.transports.base import MAX_MESSAGE_BYTES
 from .signalr.transports.uvicorn_direct import DirectWebSocket
@@ -30,7 +30,7 @@ _CHECK_SECONDS = 0.03
 
 def serve(host: str, port: int, settings: Settings, game_config: GameConfig) -> None:
     """Raises `ConfigError` if a port cannot be opened."""
-    _raise_open_file_limit()
+    raise_open_file_limit()
     server = _Server(host, port, settings, game_config)
     server.run([server.listener])
 
@@ -135,13 +135,3 @@ async def _until(condition: Callable[[], bool], seconds: float) -> None:
         await asyncio.sleep(_CHECK_SECONDS)
         if condition() or loop.time() >= deadline:
             return
-
-
-def _raise_open_file_limit() -> None:
-    """The usual soft limit, 256 or 1,024, is far below MAX_CONNECTIONS."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 10_240 if hard == resource.RLIM_INFINITY else hard  # macOS refuses more, despite its "no limit".
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,12 +1,15 @@
 import json
 import socket
 import sys
+from contextlib import nullcontext
+from unittest.mock import Mock
 
 import httpx
 import pytest
 from click.testing import CliRunner
 
 from actionblocks_server.cli import main
+from actionblocks_server.listeners import lan_address
 from actionblocks_server.settings import Settings
 from tests.hub_client import HubClient
 from tests.support import Process
@@ -80,6 +83,20 @@ def test_a_busy_port_is_one_line():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert failed_start("--port", port).startswith(f"Error: cannot listen on 127.0.0.1 port {port}: ")
+
+
+@pytest.mark.parametrize(("flag", "value"), [("--host", "é" * 70), ("--port", "abc"), ("--port", "70000")])
+def test_a_bad_address_is_one_line(flag, value):
+    assert value in failed_start(flag, value)
+
+
+def test_only_a_server_that_is_open_to_the_network_has_an_address_for_friends(monkeypatch):
+    probe = Mock(getsockname=lambda: ("192.168.1.20", 40000))
+    monkeypatch.setattr(socket, "socket", lambda **_: nullcontext(probe))
+    assert lan_address(Mock(getsockname=lambda: ("0.0.0.0", 5080))) == "192.168.1.20:5080"
+    assert lan_address(Mock(getsockname=lambda: ("127.0.0.1", 5080))) is None
+    probe.connect.side_effect = OSError("Network is unreachable")
+    assert lan_address(Mock(getsockname=lambda: ("0.0.0.0", 5080))) is None
 
 
 def test_the_tcp_api_needs_a_token_where_the_output_is_a_log():

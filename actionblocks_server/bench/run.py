@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from time import perf_counter, process_time
 from typing import Any, TypeVar
 
-from ..server import _raise_open_file_limit
+from ..listeners import raise_open_file_limit
 from .address import Address
 from .errors import BenchError
 from .load import Load
@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 
 def run_loop(main: Coroutine[Any, Any, Result]) -> Result:
     """Runs a generator on the fastest event loop that the system has."""
-    _raise_open_file_limit()
+    raise_open_file_limit()
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop

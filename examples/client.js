@@ -16,6 +16,7 @@ hub.on('MatchState', (state) => {
 hub.on('LobbyUpdated', (lobby) => {
   if (lobby.phase !== 'waiting' || !dropping) return;
   for (const { place, name, score } of lobby.lastResults ?? []) console.log(`${place}. ${name}: ${score} points`);
+  hub.off('LobbyUpdated');
   clearInterval(dropping);
   hub.stop();
 });

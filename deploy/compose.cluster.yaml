@@ -39,6 +39,9 @@ services:
       - valkey-server
       - --save
       - ""
+      # Valkey cuts off a node for which this much waits. Its own 32 MB are a brief pause of a busy node.
+      - --client-output-buffer-limit
+      - pubsub 256mb 0 0
       - --requirepass
       - ${VALKEY_PASSWORD:?put one in .env, made with openssl rand -hex 24}
     environment:

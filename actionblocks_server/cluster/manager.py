@@ -14,8 +14,8 @@ from .network import Network
 from .visits import Call, Visit
 
 _RELAYED_MATCH_SECONDS = 2  # An open relay is reminded of its running match once a second.
-# These return nothing and never fail, so a move need not wait for the one before it to be acknowledged.
-_NEEDING_NO_ANSWER: tuple[object, ...] = (Session.input, Session.select_target)
+# A move is tiny, returns nothing and never fails. Any other call may be long, so the next one waits for its answer.
+_NEEDING_NO_ANSWER: object = Session.input
 _CODE_OF_ARGUMENT: dict[object, Callable[[Any], str]] = {
     Session.join_lobby: names.clean_code,
     Session.rejoin: names.code_of_seat_token,
@@ -75,7 +75,7 @@ class ClusterSession(Session):
         return self._visit.playing if self._visit else super().playing
 
     def call(self, method: "Callable[[Session, *Arguments], Result]", *arguments: *Arguments) -> Reply[Result]:
-        if self._visit and method in _NEEDING_NO_ANSWER:
+        if self._visit and method is _NEEDING_NO_ANSWER:
             self._visit.tell(method, arguments)
             return None  # type: ignore[return-value]
         if not self._visit and not self._needs_directory(method, arguments):

@@ -1,5 +1,6 @@
 """The owner's side of a member who is connected to another node."""
 
+import logging
 from asyncio import Future
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +9,8 @@ from ..dtos.payloads import LobbyState, SeatLost
 from ..dtos.snapshot import Snapshot
 from ..lobbies import LobbyError, Member, Session
 from .links import Stream
+
+log = logging.getLogger(__name__)
 
 SERVICE = "guest"
 
@@ -38,6 +41,9 @@ class Guest:
             result = outcome()
         except LobbyError as error:
             self._stream.send("error", str(error))
+        except Exception:  # As on a single node, the call fails and the seat stays.
+            log.exception("a call from another node failed")
+            self._stream.send("fault")
         else:
             if isinstance(result, Future):
                 result.add_done_callback(lambda done: self._answer(done.result))

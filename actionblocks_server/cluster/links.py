@@ -19,15 +19,18 @@ from .snapshots import SnapshotCodec
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 30
+_UNPACKABLE = (TypeError, ValueError, OverflowError)
 _RESET = -1  # In place of a batch's number: the sender has given the link up.
-OPEN, CLOSE, BEAT, SNAPSHOT = "open", "close", "beat", "snapshot"
+OPEN, CLOSE, BREAK, BEAT, SNAPSHOT = "open", "close", "break", "beat", "snapshot"
+
+Entry = tuple[list[int], str, Any]  # The streams that it is for, its kind and its content.
 
 
 class Listener(Protocol):
     def received(self, kind: str, content: Any) -> None: ...
 
     def ended(self, broken: bool) -> None:
-        """The other end closed the stream, or the link broke."""
+        """The other end closed the stream, or else it broke: alone, or with its link."""
 
     def second_passed(self) -> None: ...
 
@@ -62,7 +65,7 @@ class Link:
         self.idle_seconds = 0
         self._links = links
         self._stream_numbers = count(1)
-        self._batch: list[tuple[list[int], str, Any]] = []
+        self._batch: list[Entry] = []
         self._last_snapshot: Snapshot | None = None  # If that is what the batch ends with.
         self._batches_sent = self._batches_received = 0
         self._silent_seconds = 0
@@ -89,9 +92,13 @@ class Link:
 
     def flush(self) -> None:
         batch, self._batch, self._last_snapshot = self._batch, [], None
-        if batch:
+        if not batch:
+            return
+        try:
             self._links.transmit(self.peer, self.id, self._batches_sent, batch)
-            self._batches_sent += 1
+        except _UNPACKABLE:
+            self._links.transmit(self.peer, self.id, self._batches_sent, [self._packable(entry) for entry in batch])
+        self._batches_sent += 1
 
     def receive(self, number: int, batch: list[Any]) -> None:
         if number != self._batches_received:
@@ -105,7 +112,12 @@ class Link:
             elif kind == BEAT:
                 self._incoming.forget()
             for stream in streams:
-                self._deliver(stream, kind, content)
+                try:
+                    self._deliver(stream, kind, content)
+                except Exception:  # One client's trouble must not reach the others on this link.
+                    log.exception("a message from node %s could not be handled", self.peer)
+                    self.send(stream, BREAK, None)
+                    self._deliver(stream, BREAK, None)
 
     def second_passed(self) -> None:
         self._silent_seconds += 1
@@ -118,14 +130,26 @@ class Link:
         for listener in list(self.listeners.values()):
             listener.second_passed()
 
+    def _packable(self, entry: Entry) -> Entry:
+        """`entry`, or the end of its streams if it cannot be sent."""
+        streams, _, content = entry
+        try:
+            msgpack.packb(content)
+        except _UNPACKABLE:
+            log.exception("a message to node %s could not be packed", self.peer)
+            for stream in streams:
+                self._links.loop.call_soon(self._deliver, stream, BREAK, None)
+            return streams, BREAK, None
+        return entry
+
     def _deliver(self, stream: int, kind: str, content: Any) -> None:
         if kind == OPEN:
             service, details = content
             self.listeners[stream] = self._links.services[service](Stream(self, stream), details)
         elif listener := self.listeners.get(stream):
-            if kind == CLOSE:
+            if kind in (CLOSE, BREAK):
                 del self.listeners[stream]
-                listener.ended(broken=False)
+                listener.ended(broken=kind == BREAK)
             else:
                 listener.received(kind, content)
 

@@ -94,6 +94,8 @@ class Visit:
             self._send_next_call()
             if kind == "error":
                 call.answer.set_exception(LobbyError(content))
+            elif kind == "fault":
+                call.answer.set_exception(RuntimeError("the call failed on the lobby's node, whose log says why"))
             else:
                 if not self._seated:
                     self._seated = True

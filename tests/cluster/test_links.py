@@ -11,7 +11,7 @@ class Ear:
         self.stream, self.heard = stream, []
 
     def received(self, kind, content):
-        self.heard.append(content)
+        self.heard.append(1 / content if kind == "divisor" else content)
 
     def ended(self, broken):
         self.heard.append("broken" if broken else "closed")
@@ -73,6 +73,19 @@ def test_a_lost_message_breaks_both_ends_and_the_next_stream_works(pair):
     far.stream.send("number", 3)
     pair.loop.advance()
     assert near.heard == [3]
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"), [("divisor", 0), ("number", 2**64), ("text", "\ud800"), ("set", {1})], ids=ascii
+)
+def test_what_cannot_be_handled_or_packed_breaks_only_its_own_stream(pair, kind, content):
+    (near, far), (other_near, other_far) = pair.open(), pair.open()
+    other_near.stream.send("number", 1)
+    near.stream.send(kind, content)
+    other_near.stream.send("number", 2)
+    pair.wait(10)
+    assert near.heard == far.heard == ["broken"]
+    assert (other_near.heard, other_far.heard) == ([], [1, 2])
 
 
 def test_silence_breaks_a_link_after_five_seconds(pair):

@@ -18,6 +18,12 @@ def channel_of(node: str) -> str:
     return f"actionblocks:to:{node}"
 
 
+def _refusal(reply: str) -> Exception:
+    if reply.startswith(("WRONGPASS", "NOAUTH")):
+        return AuthenticationError("the password is wrong or missing")
+    return OSError(reply.partition(", with args")[0])  # It quotes an unknown command's arguments, password and all.
+
+
 class Bus(asyncio.Protocol):
     """One connection to Valkey. When it is lost, a new `Bus` takes over."""
 
@@ -71,9 +77,7 @@ class Bus(asyncio.Protocol):
                 case [b"subscribe", *_] if not self._subscribed.done():
                     self._subscribed.set_result(None)
                 case libvalkey.ReplyError() if not self._subscribed.done():
-                    refused = str(reply).startswith(("WRONGPASS", "NOAUTH"))
-                    error = AuthenticationError("the password is wrong or missing") if refused else OSError(str(reply))
-                    self._subscribed.set_exception(error)
+                    self._subscribed.set_exception(_refusal(str(reply)))
 
     def connection_lost(self, exc: Exception | None) -> None:
         if not self._subscribed.done():

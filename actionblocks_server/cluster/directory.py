@@ -60,7 +60,7 @@ class Directory:
         self._registered = False
 
     async def claim(self, key: str) -> bool:
-        """Takes a key that nobody has. The caller then holds or releases it."""
+        """Takes a key that nobody has. It expires, unless the caller then holds it."""
         self._check_settled()
         return bool(await self._ask("SET", key, self._node, "NX", "EX", LEASE_SECONDS))
 
@@ -89,8 +89,8 @@ class Directory:
         self._released.discard(key)
 
     def release(self, key: str) -> None:
-        self._held.pop(key, None)
-        self._released.add(key)
+        if self._held.pop(key, None):
+            self._released.add(key)
 
     def distrust(self) -> None:
         """Valkey may have forgotten things. Until every node has had time to renew, a missing key proves nothing."""
@@ -134,8 +134,8 @@ class Directory:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 return await self._valkey.execute_command(*command, **options)
-        except (ValkeyError, OSError):
-            raise Unavailable from None
+        except (ValkeyError, OSError) as error:
+            raise Unavailable from error
 
 
 def _status_key(node: str) -> str:

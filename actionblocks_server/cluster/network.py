@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import secrets
-from contextlib import suppress
 
 from valkey.asyncio import BlockingConnectionPool, Valkey
 from valkey.exceptions import AuthenticationError, ValkeyError
@@ -32,6 +31,7 @@ class Network:
         self.links = Links(asyncio.get_running_loop(), self.node, self._publish, self.services)
         self._bus: Bus | None = None
         self._tasks: list[asyncio.Task[None]] = []
+        self._reported: set[str] = set()  # Since Valkey last worked.
 
     async def start(self) -> None:
         """A wrong password raises `ConfigError`. A Valkey that is not up yet is waited for in the background."""
@@ -40,7 +40,7 @@ class Network:
         except AuthenticationError as error:
             raise ConfigError(f"VALKEY_URL: {error}") from None
         except (ValkeyError, OSError) as error:
-            log.warning("Valkey cannot be reached (%s); trying until it can", str(error) or "no answer")
+            self._report(error)
         self._tasks = [asyncio.create_task(job()) for job in (self._stay_connected, self._beat, self._keep_leases)]
 
     def stop(self) -> None:
@@ -72,9 +72,12 @@ class Network:
                 self.directory.connected = False
                 self.links.drop_all("Valkey is lost")
             await asyncio.sleep(_RETRY_SECONDS)
-            with suppress(ValkeyError, OSError):
+            try:
                 await self._pool.disconnect(inuse_connections=False)
                 await self._connect()
+            except (ValkeyError, OSError) as error:
+                self._report(error)
+            else:
                 self.directory.distrust()
                 await self._maintain()
 
@@ -91,5 +94,17 @@ class Network:
             await asyncio.sleep(1)
 
     async def _maintain(self) -> None:
-        with suppress(Unavailable):
+        try:
             await self.directory.maintain(self.takes_lobbies)
+        except Unavailable as error:
+            if error.__cause__:
+                self._report(error.__cause__)
+        else:
+            self._reported.clear()
+
+    def _report(self, error: BaseException) -> None:
+        """Once for each cause, because we try again and again."""
+        cause = str(error) or "no answer"
+        if cause not in self._reported:
+            self._reported.add(cause)
+            log.warning("Valkey cannot be used (%s); trying until it can", cause)

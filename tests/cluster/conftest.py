@@ -9,8 +9,9 @@ from tests.support import PATIENCE, QUICK
 
 
 @pytest.fixture
-def valkey():
-    valkey = Valkey()
+def valkey(request):
+    """An indirect parameter gives it more flags."""
+    valkey = Valkey(*getattr(request, "param", ()))
     yield valkey
     valkey.kill()
 

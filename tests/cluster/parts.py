@@ -17,7 +17,8 @@ PASSWORD = "correct-horse"
 
 
 class Valkey:
-    def __init__(self):
+    def __init__(self, *flags):
+        self._flags = flags
         self._program = need("valkey-server", "conda install -c conda-forge valkey-server, or brew install valkey")
         self.port = free_port()
         self.url = f"valkey://:{PASSWORD}@127.0.0.1:{self.port}"
@@ -26,7 +27,7 @@ class Valkey:
     def start(self):
         """Starts it, empty."""
         flags = ["--bind", "127.0.0.1", "--port", self.port, "--requirepass", PASSWORD, "--save", ""]
-        self.server = Process(self._program, *flags)
+        self.server = Process(self._program, *flags, *self._flags)
         self.server.expect("Ready to accept connections")
 
     def client(self):

@@ -1,11 +1,14 @@
 import asyncio
 import signal
+from functools import partial
 
 import httpx
 import pytest
 
 from tests.cluster.conftest import more_snapshots, once_recovered
+from tests.cluster.parts import PASSWORD
 from tests.cluster.test_play import HANDSHAKE, invocation, records
+from tests.deploy.proxies import eventually
 from tests.hub_client import HubError
 
 
@@ -55,6 +58,36 @@ async def test_the_cluster_outlives_valkey(node, valkey, connect, match_on, faul
     assert len((await once_recovered(lambda: newcomer.join(local.code)))["players"]) == 3
     await newcomer.phase("running")
     assert {lobby["phase"] for lobby in local.pushed("LobbyUpdated")[1:]} == {"playing"}
+
+
+async def test_a_frozen_node_is_given_up_and_works_again_when_it_wakes(node, connect, match_on):
+    frozen, other = node(), node()
+    pairs = [await match_on(frozen, other), await match_on(other, frozen)]
+    tokens = [await guest.invoke("HoldSeat") for _, guest in pairs]
+    frozen.process.send_signal(signal.SIGSTOP)
+    assert (await pairs[0][1].push("SeatLost", timeout=10))["reason"] == "unreachable"
+    await pairs[1][0].push("LobbyUpdated", lambda lobby: not lobby["players"][1]["connected"])
+    frozen.process.send_signal(signal.SIGCONT)
+
+    for (_, guest), token in zip(pairs, tokens, strict=True):
+        await guest.push("SeatLost")
+        assert (await once_recovered(partial(guest.invoke, "Rejoin", token)))["playerId"] == guest.id
+        await more_snapshots(guest, 5)
+
+
+@pytest.mark.parametrize(
+    ("valkey", "cause"),
+    [
+        (["--requirepass", "", "--rename-command", "HELLO", ""], "unknown command 'HELLO'"),
+        (["--requirepass", ""], "without any password configured"),
+        (["--maxmemory", "1"], "maxmemory"),
+    ],
+    indirect=["valkey"],
+)
+def test_the_log_says_why_valkey_is_of_no_use_and_shows_no_password(node, valkey, cause):
+    server = node()
+    eventually(lambda: cause in server.output)
+    assert PASSWORD not in server.output
 
 
 async def test_a_lobby_whose_lease_went_to_another_node_is_closed(node, valkey, connect):

@@ -10,9 +10,12 @@ import pytest
 from websockets.asyncio.client import connect as open_socket
 
 from actionblocks_server.tcp import client as tcp
+from tests.clients.test_clients import check_match
 from tests.cluster.conftest import more_snapshots, once_recovered
+from tests.cluster.parts import round_robin
 from tests.hub_client import HubError
-from tests.support import QUICK, Process
+from tests.signalr.wire import WAYS
+from tests.support import ITEMS, QUICK, Process, free_port, need
 from tests.test_hub import patched
 
 HANDSHAKE = '{"protocol":"json","version":2}\x1e'
@@ -103,6 +106,13 @@ async def test_a_tcp_client_plays_in_a_lobby_on_another_node(node, connect):
         await bot.turn()
         assert (await bot.command("Input", action="HardDrop"))["score"] > 0
         assert [player["id"] for player in (await bot.query("match"))["players"]] == [host.id, promised_id]
+
+
+@pytest.mark.parametrize("way", [*WAYS, ("WebSockets", "json", "stateful"), ("WebSockets", "messagepack", "stateful")])
+def test_the_official_client_plays_through_a_round_robin_balancer(node, tmp_path, way):
+    nodes, port = [node(**ITEMS, Game__BoardWidth=4, Game__VisibleRows=30) for _ in range(3)], free_port()
+    with round_robin(tmp_path, port, nodes):
+        check_match(need("node", "install Node.js"), "match.js", f"http://127.0.0.1:{port}/hub", *way)
 
 
 async def test_each_request_of_a_connection_may_reach_another_node(node):

@@ -1,8 +1,10 @@
 import re
+from contextlib import nullcontext
 from functools import partial
 
 import httpx
 import pytest
+from websockets.exceptions import InvalidStatus
 
 from actionblocks_server.lobbies.limits import MAX_FAILURES_PER_MINUTE
 from tests.deploy.clients import PLAIN_HTTP, get, negotiate, one_player_on_each_transport, start_match, top_out
@@ -89,6 +91,16 @@ def test_the_balancer_passes_on_the_address_that_a_trusted_proxy_gives(serve, tm
             for client in ("203.0.113.1", "203.0.113.1", "203.0.113.2")
         ]
     assert statuses == [200, 429, 200]
+
+
+@pytest.mark.parametrize(("source", "believed"), [("127.0.0.9", True), ("127.0.0.2", False)])
+async def test_the_balancer_takes_the_scheme_from_a_trusted_proxy_alone(serve, tmp_path, source, believed):
+    """A page of our own that came over plain HTTP may not connect over HTTPS."""
+    with haproxy(tmp_path, serve(ALLOWED_ORIGINS="https://blocks.example")) as proxy:
+        options = {"local_addr": (source, 0), "origin": proxy.url, "additional_headers": {"X-Forwarded-Proto": "https"}}
+        with pytest.raises(InvalidStatus, match="403") if believed else nullcontext():
+            async with HubClient(f"{proxy.url}/hub", **options):
+                pass
 
 
 def next_four_nodes(proxy):

@@ -1,19 +1,20 @@
 """The locked cells of one player. y = 0 is the top visible row; the hidden rows above it have negative y."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from .shapes import GARBAGE_TYPE, ROW_BITS, Orientation
 
+_CHARACTERS = "0123456789:;<="  # By cell type.
 
-class Row(NamedTuple):
+
+@dataclass(slots=True)
+class Row:
+    """It never changes, so all empty rows are one object."""
+
     mask: int  # Bit x is set where column x is filled.
     text: str
     items: tuple[tuple[int, str], ...] = ()  # (x, item id), left to right
-
-
-def _character(cell_type: int) -> str:
-    return chr(ord("0") + cell_type)
 
 
 class Board:
@@ -59,25 +60,24 @@ class Board:
     def drop_distance(self, shape: Orientation, x: int, y: int) -> int:
         """How many rows a shape that fits at (x, y) can fall."""
         mask = shape.mask << self._bit(x + shape.left, y + shape.bottom)
-        solid = self._solid
         # Most of the way is usually above the whole stack.
-        distance = max(0, self.visible_rows - (y + shape.bottom) - 1 - solid.bit_length() // ROW_BITS)
+        distance = max(0, self.visible_rows - (y + shape.bottom) - 1 - self._height())
         mask >>= distance * ROW_BITS
-        while not solid & (mask := mask >> ROW_BITS):
+        while not self._solid & (mask := mask >> ROW_BITS):
             distance += 1
         return distance
 
     def fill(self, x: int, y: int, cell_type: int, item: str | None) -> None:
-        mask, text, items = self._rows[y + self.buffer_rows]
-        if item is not None:
-            items = tuple(sorted((*items, (x, item))))
-        self._rows[y + self.buffer_rows] = Row(mask | 1 << x, text[:x] + _character(cell_type) + text[x + 1 :], items)
+        row = self._rows[y + self.buffer_rows]
+        text = row.text[:x] + _CHARACTERS[cell_type] + row.text[x + 1 :]
+        items = row.items if item is None else tuple(sorted((*row.items, (x, item))))
+        self._rows[y + self.buffer_rows] = Row(row.mask | 1 << x, text, items)
         self._solid |= 1 << self._bit(x, y)
         self._forget_views()
 
     def clear_full_rows(self) -> list[Row]:
         """Removes the full rows and returns them, top row first."""
-        full = [row for row in self._rows if row.mask == self._full_mask]
+        full = [row for row in self._rows[-self._height() :] if row.mask == self._full_mask]
         if full:
             self._keep([row for row in self._rows if row.mask != self._full_mask])
         return full
@@ -90,11 +90,14 @@ class Board:
 
     def raise_garbage(self, count: int, hole: int) -> bool:
         """Pushes rows in from below. Returns False if that pushes a cell out of the top."""
-        cell = _character(GARBAGE_TYPE)
+        cell = _CHARACTERS[GARBAGE_TYPE]
         garbage = Row(self._full_mask ^ 1 << hole, cell * hole + "0" + cell * (self.width - hole - 1))
         rows = self._rows + [garbage] * count
         self._keep(rows[count:])
         return not any(row.mask for row in rows[:count])
+
+    def _height(self) -> int:
+        return self._solid.bit_length() // ROW_BITS
 
     def _bit(self, x: int, y: int) -> int:
         return (self.visible_rows - y) * ROW_BITS + x

@@ -79,20 +79,19 @@ class Match:
     def countdown_left(self) -> int:
         return self._starts_at - self.now if self.phase == "countdown" else 0
 
-    @property
-    def revision(self) -> int:
-        """Goes up with every change that a snapshot shows, apart from clocks counting down."""
-        # A new phase or an event always changes a player too.
-        return sum([player.revision for player in self.players])
+    def advance(self, elapsed: int) -> bool:
+        """Lets time pass, from deadline to deadline, so that it does not matter how it is sliced.
 
-    def advance(self, elapsed: int) -> None:
-        """Lets time pass, from deadline to deadline, so that it does not matter how it is sliced."""
+        Returns whether anything happened, apart from clocks counting down.
+        """
         until = self._clock.now + elapsed
+        happened = False
         while self._deadline <= until:
             self._clock.now = self._deadline
-            self._meet_deadlines()
+            happened |= self._meet_deadlines()
         if self.phase != "finished":
             self._clock.now = until
+        return happened
 
     def input(self, player: PlayerGame, action: InputAction) -> None:
         if self.phase == "finished":
@@ -114,17 +113,19 @@ class Match:
             player.go_out()
             self._end_step([player])
 
-    def _meet_deadlines(self) -> None:
+    def _meet_deadlines(self) -> bool:
         if self.phase == "countdown":
             self.phase = "running"
-            for player in self._unplaced:
+            due = self._unplaced
+            for player in due:
                 player.start()
         else:
-            for player in self._unplaced:
-                if player.deadline <= self._clock.now:
-                    player.meet_deadline()
+            due = [player for player in self._unplaced if player.deadline <= self._clock.now]
+            for player in due:
+                player.meet_deadline()
         self._deadline = NEVER
         self._end_step(self._unplaced)
+        return bool(due)
 
     def _use_item(self, user: PlayerGame) -> None:
         if item_id := user.take_item():

@@ -75,6 +75,8 @@ class PlayerGame:
         """When something next happens with no input."""
         if not self.active:
             return NEVER
+        if not (self.blind_until or self.transformed_until):
+            return self._timer.due
         return min(self._timer.due, self.blind_until or NEVER, self.transformed_until or NEVER)
 
     def start(self) -> None:
@@ -199,10 +201,9 @@ class PlayerGame:
 
     def _lock(self, active: ActivePiece) -> None:
         spin = active.spin(self.board)
-        cells = active.cells()
-        for (x, y), item in zip(cells, active.piece.items, strict=True):
+        for (x, y), item in zip(active.cells(), active.piece.items, strict=True):
             self.board.fill(x, y, active.piece.type, item)
-        if all(y < 0 for _, y in cells):
+        if active.y + active.orientation.bottom < 0:
             self.go_out()
             return
 

@@ -1,10 +1,10 @@
 """The points and the attack that a lock earns."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 
-class Spin(Enum):
+class Spin(IntEnum):
     NONE = auto()
     MINI = auto()
     FULL = auto()

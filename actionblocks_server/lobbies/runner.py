@@ -4,7 +4,7 @@ import logging
 from asyncio import AbstractEventLoop
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import TypeVarTuple
 
 from ..dtos.snapshot import Snapshot
 from ..dtos.views import MatchView
@@ -16,19 +16,19 @@ log = logging.getLogger(__name__)
 RESULTS_SECONDS = 4
 _TICKS_PER_IDLE_BROADCAST = 2  # Counted in ticks, because two of them can measure just under 1/30 s.
 
-Arguments = ParamSpec("Arguments")
-Step = Callable[Concatenate["MatchRunner", Arguments], None]
+Arguments = TypeVarTuple("Arguments")
+Step = Callable[["MatchRunner", *Arguments], None]
 
 
-def _contained(step: Step[Arguments]) -> Step[Arguments]:
+def _contained(step: Step[*Arguments]) -> Step[*Arguments]:
     """A fault in a match ends that match, and reaches neither its caller nor the matches that share the timer."""
 
     @wraps(step)
-    def run(runner: "MatchRunner", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+    def run(runner: "MatchRunner", *args: *Arguments) -> None:
         if runner.stopped:
             return
         try:
-            step(runner, *args, **kwargs)
+            step(runner, *args)
         except Exception:
             log.exception("a match failed")
             runner.fail()
@@ -52,8 +52,7 @@ class MatchRunner:
         self._audience = audience
         self._on_end = on_end
         self._movers: set[Seat] = set()
-        self._input_to_show = False
-        self._revision_shown = -1
+        self._has_news = True
         self._ticks_since_broadcast = 0
         self._results_left = RESULTS_SECONDS * SECOND
 
@@ -62,26 +61,22 @@ class MatchRunner:
         match = self.match
         if match.phase == "running":
             if not self.paused:
-                match.advance(round(elapsed * self.speed))
+                self._has_news |= match.advance(round(elapsed * self.speed))
         elif match.phase == "countdown":
-            match.advance(elapsed)
+            self._has_news |= match.advance(elapsed)
         else:
             self._results_left -= elapsed
             if self._results_left <= 0:
                 self._end(completed=True)
                 return
         self._ticks_since_broadcast += 1
-        if (
-            self._input_to_show
-            or self._ticks_since_broadcast >= _TICKS_PER_IDLE_BROADCAST
-            or match.revision != self._revision_shown
-        ):
+        if self._has_news or self._ticks_since_broadcast >= _TICKS_PER_IDLE_BROADCAST:
             self._broadcast()
 
     @_contained
     def input(self, seat: Seat, action: InputAction) -> None:
         self.match.input(self.players[seat.id], action)
-        self._input_to_show = True
+        self._has_news = True
         if not self._movers:
             self._loop.call_soon(self._answer_movers)  # Not at once, so that inputs that arrive together share one.
         self._movers.add(seat)
@@ -95,6 +90,7 @@ class MatchRunner:
     def forfeit(self, seat: Seat) -> None:
         if player := self.players.get(seat.id):
             self.match.forfeit(player)
+            self._has_news = True
             self.paused = self.paused and self.match.phase == "running"
 
     def fail(self) -> None:
@@ -114,8 +110,7 @@ class MatchRunner:
 
     def _broadcast(self) -> None:
         self._show(self.view.take_snapshot_with_events(), self._audience)
-        self._input_to_show = False
-        self._revision_shown = self.match.revision
+        self._has_news = False
         self._ticks_since_broadcast = 0
 
     def _show(self, snapshot: Snapshot, seats: Iterable[Seat]) -> None:

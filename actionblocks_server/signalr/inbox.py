@@ -81,19 +81,15 @@ class Inbox:
                 self._unpaid_pieces = 0
 
         if drained and not self._held:
-            self._set_paused(False)
+            if self.paused:
+                self.paused = False
+                self._reader.resume_reading()
             if self._when_drained:
                 self._when_drained()
         else:
-            self._set_paused(True)
+            if not self.paused:
+                self.paused = True
+                self._reader.pause_reading()
             if not self._held:
                 wait = max(0, _MESSAGES_PER_TURN - self._allowance) / MESSAGES_PER_SECOND
                 self._next_turn = self._loop.call_later(wait, self._take_turn)
-
-    def _set_paused(self, paused: bool) -> None:
-        if paused != self.paused:
-            self.paused = paused
-            if paused:
-                self._reader.pause_reading()
-            else:
-                self._reader.resume_reading()

@@ -30,9 +30,9 @@ def test_the_target_starts_as_oneself():
 def test_a_target_can_be_selected_in_the_countdown_and_stays_selected():
     match = new_match()
     a, b = match.players
-    revision = match.revision
+    revision = a.revision
     match.select_target(a, b.id)
-    assert match.revision == revision
+    assert a.revision == revision
     match.advance(3 * SECOND)
     a.inventory.extend(["nuke", "blind"])
     press(match, a, "UseItem", "UseItem", "UseItem")

@@ -22,11 +22,11 @@ def test_the_countdown_shows_the_preview_but_no_piece_and_ignores_moves():
     match = new_match()
     a, _ = match.players
     a.inventory.append("nuke")
-    before, revision = shown(a), match.revision
+    before, revision = shown(a), a.revision
     press(match, a, "MoveLeft", "RotateCw", "HardDrop", "Hold", "UseItem")
     match.advance(3 * SECOND - 1)
     assert (match.phase, match.countdown_left, a.active, len(a.preview)) == ("countdown", 1, None, 5)
-    assert (shown(a), match.revision, match.events) == (before, revision, [])
+    assert (shown(a), a.revision, match.events) == (before, revision, [])
 
     first = a.preview[0]
     match.advance(1)
@@ -115,11 +115,11 @@ def test_a_finished_match_is_frozen():
     match = running_match()
     a, b = match.players
     match.forfeit(a)
-    before = shown(b), match.revision, match.now
+    before = shown(b), b.revision, match.now
     press(match, b, "MoveLeft", "HardDrop")
     match.advance(10 * SECOND)
     match.forfeit(b)
-    assert (shown(b), match.revision, match.now) == before
+    assert (shown(b), b.revision, match.now) == before
     assert (match.winner, b.alive) == (b, True)
 
 

@@ -83,12 +83,22 @@ def test_invariants_hold_after_every_step(setup):
 def test_every_visible_change_raises_the_revisions(setup):
     last_seen = {}
     for match in play(*setup):
-        views = {player: shown(player) for player in match.players}
-        views[match] = (match.phase, match.winner, len(match.events), list(views.values()))
-        for owner, view in views.items():
-            last_view, last_revision = last_seen.get(owner, (view, 0))
-            assert owner.revision >= last_revision + (view != last_view)
-            last_seen[owner] = view, owner.revision
+        for player in match.players:
+            view = shown(player)
+            last_view, last_revision = last_seen.get(player, (view, 0))
+            assert player.revision >= last_revision + (view != last_view)
+            last_seen[player] = view, player.revision
+
+
+@settings(max_examples=40)
+@given(MATCHES)
+def test_time_that_changes_a_match_says_so(setup):
+    def advance(match, elapsed):
+        before = match.phase, [shown(player) for player in match.players]
+        happened = match.advance(elapsed)
+        assert happened or before == (match.phase, [shown(player) for player in match.players])
+
+    assert list(play(*setup, advance=advance))
 
 
 @settings(max_examples=60)

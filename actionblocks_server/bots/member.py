@@ -62,7 +62,7 @@ class BotMember:
 
     def match_updated(self, snapshot: Snapshot) -> None:
         if not self._snapshot:
-            ids = [player.standing["id"] for player in snapshot.players]
+            ids = [player.state["id"] for player in snapshot.players]
             self._index = ids.index(self._id) if self._id in ids else None
             self._player = BotPlayer(self._level, self._id, Random())
         self._snapshot = snapshot
@@ -82,7 +82,7 @@ class BotMember:
         snapshot = self._snapshot
         if not (snapshot and self._player and self._speed) or self._index is None:
             return False
-        return snapshot.header["phase"] == "running" and snapshot.players[self._index].standing["alive"]
+        return snapshot.header["phase"] == "running" and snapshot.players[self._index].standing.fields()["alive"]
 
     def _start_or_stop(self) -> None:
         if not self._is_playing():

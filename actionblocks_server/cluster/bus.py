@@ -13,6 +13,8 @@ from valkey.exceptions import AuthenticationError
 
 SILENCE_SECONDS = 5
 
+Letter = tuple[str, bytes]  # The node that it is for, and its content.
+
 
 def channel_of(node: str) -> str:
     return f"actionblocks:to:{node}"
@@ -53,15 +55,15 @@ class Bus(asyncio.Protocol):
             self._transport.abort()
             raise
 
-    def publish(self, node: str, data: bytes) -> None:
-        self._command("PUBLISH", channel_of(node), data)
+    def publish(self, letters: list[Letter]) -> None:
+        self._write(b"".join([libvalkey.pack_command(("PUBLISH", channel_of(node), data)) for node, data in letters]))
 
     def second_passed(self) -> None:
         """Sends ourselves an empty message, which proves the whole path."""
         self._silent_seconds += 1
         if self._silent_seconds > SILENCE_SECONDS:
             self._transport.abort()
-        self.publish(self._node, b"")
+        self.publish([(self._node, b"")])
 
     def close(self) -> None:
         self._transport.close()
@@ -85,5 +87,8 @@ class Bus(asyncio.Protocol):
         self.lost.set_result(None)
 
     def _command(self, *words: str | int | bytes) -> None:
+        self._write(libvalkey.pack_command(words))
+
+    def _write(self, data: bytes) -> None:
         if not self._transport.is_closing():
-            self._transport.write(libvalkey.pack_command(words))
+            self._transport.write(data)

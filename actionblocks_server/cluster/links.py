@@ -13,7 +13,7 @@ from typing import Any, Protocol
 import msgpack
 
 from ..dtos.snapshot import Snapshot
-from .bus import SILENCE_SECONDS
+from .bus import SILENCE_SECONDS, Letter
 from .snapshots import SnapshotCodec
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class Link:
 
     def send(self, stream: int, kind: str, content: object) -> None:
         if not self._batch:
-            self._links.loop.call_soon(self.flush)  # So a whole tick, of all lobbies, is one message to Valkey.
+            self._links.flush_soon(self)
         self._batch.append(([stream], kind, content))
         self._last_snapshot = None
 
@@ -90,15 +90,13 @@ class Link:
             self.send(stream, SNAPSHOT, self._outgoing.pack(snapshot))
             self._last_snapshot = snapshot
 
-    def flush(self) -> None:
+    def take_batch(self) -> Letter:
         batch, self._batch, self._last_snapshot = self._batch, [], None
-        if not batch:
-            return
+        number, self._batches_sent = self._batches_sent, self._batches_sent + 1
         try:
-            self._links.transmit(self.peer, self.id, self._batches_sent, batch)
+            return self._links.letter(self.peer, self.id, number, batch)
         except _UNPACKABLE:
-            self._links.transmit(self.peer, self.id, self._batches_sent, [self._packable(entry) for entry in batch])
-        self._batches_sent += 1
+            return self._links.letter(self.peer, self.id, number, [self._packable(entry) for entry in batch])
 
     def receive(self, number: int, batch: list[Any]) -> None:
         if number != self._batches_received:
@@ -158,7 +156,11 @@ class Links:
     """All the links of this node."""
 
     def __init__(
-        self, loop: AbstractEventLoop, node: str, publish: Callable[[str, bytes], None], services: Mapping[str, Service]
+        self,
+        loop: AbstractEventLoop,
+        node: str,
+        publish: Callable[[list[Letter]], None],
+        services: Mapping[str, Service],
     ) -> None:
         self.loop = loop
         self.services = services
@@ -166,6 +168,7 @@ class Links:
         self._publish = publish
         self._links: dict[str, Link] = {}
         self._ours: dict[str, Link] = {}  # By peer.
+        self._with_batches: list[Link] = []
         self._link_numbers = count(1)
         self._packer = msgpack.Packer()
 
@@ -175,8 +178,14 @@ class Links:
             self._links[link.id] = link
         return self._ours[peer].open(service, content, listener)
 
-    def transmit(self, peer: str, link_id: str, number: int, batch: object) -> None:
-        self._publish(peer, self._packer.pack((self._node, link_id, number, batch)))
+    def letter(self, peer: str, link_id: str, number: int, batch: object) -> Letter:
+        return peer, self._packer.pack((self._node, link_id, number, batch))
+
+    def flush_soon(self, link: Link) -> None:
+        """So a whole tick, of all lobbies, is one message for each node, and all those are one write."""
+        if not self._with_batches:
+            self.loop.call_soon(self._flush)
+        self._with_batches.append(link)
 
     def receive(self, data: bytes) -> None:
         peer, link_id, number, batch = msgpack.unpackb(data)
@@ -185,7 +194,7 @@ class Links:
             link = self._links[link_id] = Link(self, link_id, peer)
         if link is None:
             if number != _RESET:
-                self.transmit(peer, link_id, _RESET, ())
+                self._publish([self.letter(peer, link_id, _RESET, ())])
             return
         try:
             link.receive(number, batch)
@@ -205,8 +214,8 @@ class Links:
             return
         if self._ours.get(link.peer) is link:
             del self._ours[link.peer]
-        link.flush()
-        self.transmit(link.peer, link.id, _RESET, ())
+        self._flush()
+        self._publish([self.letter(link.peer, link.id, _RESET, ())])
         listeners, link.listeners = link.listeners, {}
         if listeners:
             log.warning("the link with node %s ended, because %s", link.peer, reason)
@@ -216,3 +225,7 @@ class Links:
     def drop_all(self, reason: str) -> None:
         for link in list(self._links.values()):
             self.drop(link, reason)
+
+    def _flush(self) -> None:
+        links, self._with_batches = self._with_batches, []
+        self._publish([link.take_batch() for link in links])

@@ -8,7 +8,7 @@ from valkey.asyncio import BlockingConnectionPool, Valkey
 from valkey.exceptions import AuthenticationError, ValkeyError
 
 from ..game_config import ConfigError
-from .bus import Bus
+from .bus import Bus, Letter
 from .directory import TIMEOUT_SECONDS, Directory, Unavailable
 from .links import Links, Service
 
@@ -51,9 +51,9 @@ class Network:
         if self._bus:
             self._bus.close()
 
-    def _publish(self, node: str, data: bytes) -> None:
+    def _publish(self, letters: list[Letter]) -> None:
         if self._bus:
-            self._bus.publish(node, data)
+            self._bus.publish(letters)
 
     async def _connect(self) -> None:
         bus = Bus(self.node, self.links.receive)

@@ -1,8 +1,9 @@
-"""Snapshots as they cross between two nodes: encoded once for all their members, and only what has changed."""
+"""Snapshots as they cross between two nodes: already encoded, and only the parts that have changed."""
 
-import orjson
+from typing import Any
 
-from ..dtos.snapshot import Fragment, Snapshot
+from ..dtos.fragment import Fragment, Part
+from ..dtos.snapshot import Snapshot
 
 
 class SnapshotCodec:
@@ -14,7 +15,7 @@ class SnapshotCodec:
     def forget(self) -> None:
         self._last.clear()
 
-    def pack(self, snapshot: Snapshot) -> bytes:
+    def pack(self, snapshot: Snapshot) -> list[Any]:
         last = self._last.get(snapshot.match_id)
         self._last[snapshot.match_id] = snapshot
         header = None if last and last.header is snapshot.header else snapshot.header
@@ -22,19 +23,22 @@ class SnapshotCodec:
         for index, player in enumerate(snapshot.players):
             known = last.players[index] if last else None
             if player is not known:
-                standing = None if known and known.standing is player.standing else player.standing
-                changed.append((index, standing, player.motion))
-        return orjson.dumps((snapshot.match_id, header, changed, snapshot.events))
+                standing = None if known and known.standing is player.standing else player.standing.json()
+                changed.append((index, standing, player.motion.json()))
+        return [snapshot.match_id, header, changed, snapshot.events]
 
-    def unpack(self, packed: bytes) -> Snapshot:
-        match_id, header, changed, events = orjson.loads(packed)
+    def unpack(self, packed: list[Any]) -> Snapshot:
+        match_id, header, changed, events = packed
         snapshot = self._last.get(match_id)
         if snapshot is None:
-            snapshot = Snapshot(match_id, header, [Fragment(standing, motion) for _, standing, motion in changed])
+            players = [Fragment(Part(None, standing), Part(None, motion)) for _, standing, motion in changed]
+            snapshot = Snapshot(match_id, header, players)
         elif header or changed:
             players = snapshot.players.copy()
             for index, standing, motion in changed:
-                players[index] = Fragment(standing or players[index].standing, motion)
+                players[index] = Fragment(
+                    Part(None, standing) if standing else players[index].standing, Part(None, motion)
+                )
             snapshot = Snapshot(match_id, header or snapshot.header, players)
         self._last[match_id] = snapshot
         return snapshot.with_events(tuple(events)) if events else snapshot

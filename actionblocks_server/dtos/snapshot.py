@@ -7,43 +7,11 @@ import msgpack
 import orjson
 
 from .deltas import Patch, difference
-from .payloads import MatchEvent, MatchHeader, MatchState, PlayerMotion, PlayerStanding, PlayerState
+from .fragment import Fragment
+from .payloads import MatchEvent, MatchHeader, MatchState
 
 _serials = count(1)
 _packer = msgpack.Packer()
-
-
-class Fragment:
-    """One player's part of a snapshot. It never changes, and is encoded at most once for each protocol."""
-
-    __slots__ = ("_json", "_messagepack", "motion", "standing")
-
-    def __init__(self, standing: PlayerStanding, motion: PlayerMotion) -> None:
-        self.standing = standing  # The same object as in the fragment before, after a mere move.
-        self.motion = motion
-        self._json: bytes | None = None
-        self._messagepack: bytes | None = None
-
-    @property
-    def state(self) -> PlayerState:
-        return {**self.standing, **self.motion}
-
-    def json(self) -> bytes:
-        self._json = self._json or orjson.dumps(self.state)
-        return self._json
-
-    def messagepack(self) -> bytes:
-        self._messagepack = self._messagepack or _packer.pack(self.state)
-        return self._messagepack
-
-    def blinded(self) -> "Fragment":
-        """What this player sees of themself during a Blackout."""
-        empty_board = "0" * len(self.standing["board"])
-        return Fragment({**self.standing, "board": empty_board, "items": []}, {**self.motion, "ghost": None})
-
-    def patch_from(self, older: "Fragment") -> Patch:
-        patch = difference(older.motion, self.motion)
-        return patch if older.standing is self.standing else patch | difference(older.standing, self.standing)
 
 
 class Snapshot:
@@ -72,13 +40,13 @@ class Snapshot:
         return {**self.header, "players": [player.state for player in self.players], "events": list(self.events)}
 
     def json(self) -> bytes:
-        players = b",".join([player._json or player.json() for player in self.players])
+        players = b",".join([player.known_json or player.json() for player in self.players])
         return b'%b,"players":[%b],"events":%b}' % (orjson.dumps(self.header)[:-1], players, orjson.dumps(self.events))
 
     def messagepack(self) -> bytes:
         # The players come last, so the empty list that ends the head can give way to them.
         head = _packer.pack({**self.header, "events": self.events, "players": ()})[:-1]
-        players = [player._messagepack or player.messagepack() for player in self.players]
+        players = [player.known_messagepack or player.messagepack() for player in self.players]
         return b"".join([head, _packer.pack_array_header(len(players)), *players])
 
     def patch_from(self, older: "Snapshot") -> Patch:
@@ -100,7 +68,7 @@ class Snapshot:
             return self
         view: Snapshot | None = self.records.get(player_id)
         if view is None:
-            players = [player.blinded() if player.standing["id"] == player_id else player for player in self.players]
+            players = [player.blinded() if player.state["id"] == player_id else player for player in self.players]
             view = self.records[player_id] = Snapshot(self.match_id, self.header, players, self.events)
         return view
 

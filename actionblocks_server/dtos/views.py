@@ -4,8 +4,9 @@ import secrets
 from functools import lru_cache
 
 from ..engine import ITEMS, SECOND, Eliminated, GameSettings, ItemUsed, Match, Piece, PlayerGame
+from .fragment import Fragment, Part
 from .payloads import ItemInfo, MatchEvent, MatchHeader, MatchResult, PieceState, PlayerMotion, PlayerStanding
-from .snapshot import Fragment, Snapshot
+from .snapshot import Snapshot
 
 
 class MatchView:
@@ -31,7 +32,7 @@ class MatchView:
             if player.revision != view.revision or (shows_timer and time_passed):
                 view.update(now)
                 changed = True
-            if shows_timer and view.fragment.motion["invisibleRemaining"]:
+            if shows_timer and view.fragment.motion.fields()["invisibleRemaining"]:
                 blinded += (player.id,)
         if match.phase != header["phase"] or match.phase == "countdown":
             header = _header(match)
@@ -61,8 +62,8 @@ class _PlayerView:
         self.revision = player.revision
         if player.revision - player.moves != self._standing_revision:
             self._standing_revision = player.revision - player.moves
-            self._standing = _standing(player)
-        self.fragment = Fragment(self._standing, _motion(player, now))
+            self._standing = Part(_standing(player))
+        self.fragment = Fragment(self._standing, Part(_motion(player, now)))
 
 
 def _seconds(microseconds: int) -> float:

@@ -18,9 +18,12 @@ async def test_a_fault_fails_the_call_and_keeps_the_seat(late):
     failure = loop.create_future() if late else KeyError("a bug")
     at_owner = Mock(**{"call.side_effect": [failure, "token"]})
     services = {guests.SERVICE: lambda stream, _: guests.Guest(stream, lambda _: at_owner)}
-    nodes = {
-        name: Links(loop, name, lambda node, data: loop.call_soon(nodes[node].receive, data), services) for name in "ab"
-    }
+
+    def publish(letters):
+        for node, data in letters:
+            loop.call_soon(nodes[node].receive, data)
+
+    nodes = {name: Links(loop, name, publish, services) for name in "ab"}
     visit = Visit(nodes["a"], "b", Mock(address="", next_player_id=""), Mock())
     failing, following = calls = [Call(Session.hold_seat, (), loop.create_future()) for _ in range(2)]
     for call in calls:

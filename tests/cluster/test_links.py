@@ -25,10 +25,11 @@ class Pair:
         self.loop, self.losing, self.sent, self.far = FakeLoop(), False, 0, []
         self.nodes = {name: Links(self.loop, name, self._publish, {"ear": self._listen}) for name in "ab"}
 
-    def _publish(self, node, data):
-        self.sent += 1
-        if not self.losing:
-            self.loop.call_soon(self.nodes[node].receive, data)
+    def _publish(self, letters):
+        for node, data in letters:
+            self.sent += 1
+            if not self.losing:
+                self.loop.call_soon(self.nodes[node].receive, data)
 
     def _listen(self, stream, details):
         self.far.append(Ear(stream, details))

@@ -2,7 +2,7 @@
 
 Each lobby's players are spread over all the nodes, as a balancer without sticky sessions would spread them.
 
-python -m benchmarks.cluster [--nodes 1 2 4] [--lobbies 10] [--players 8] [--seconds 20] [--deltas]
+python -m benchmarks.cluster [--nodes 1 2 4] [--lobbies 20] [--players 8] [--seconds 20] [--deltas]
 """
 
 import sys
@@ -58,7 +58,7 @@ def show(name, report, single, valkey_figures):
 def main():
     parser = load_parser(__doc__, seconds=20)
     parser.add_argument("--nodes", type=int, nargs="+", default=[1, 2, 4])
-    parser.add_argument("--lobbies", type=int, default=10)
+    parser.add_argument("--lobbies", type=int, default=20)
     parser.add_argument("--deltas", action="store_true")
     options = vars(parser.parse_args())
     sizes = options.pop("nodes")

@@ -11,6 +11,11 @@ _LATE = 1.25 * PERIOD
 _OVERLOAD_SECONDS = 2
 
 
+def _last_beat(now: float) -> float:
+    """The nodes on one machine tick together, so that each wakes once for all that the others send it."""
+    return now - now % PERIOD
+
+
 class Ticker:
     def __init__(self, loop: AbstractEventLoop) -> None:
         self.observe_lateness: Callable[[float], None] | None = None
@@ -32,7 +37,7 @@ class Ticker:
         now = self._loop.time()
         self._listeners[listener] = round(now * SECOND)
         if not self._timer:
-            self._due = self._last_tick = now
+            self._due = self._last_tick = _last_beat(now)
             self._schedule(now)
 
     def remove(self, listener: Callable[[int], None]) -> None:
@@ -45,7 +50,7 @@ class Ticker:
     def _schedule(self, now: float) -> None:
         self._due += PERIOD
         if self._due < now:  # Missed ticks are not made up for: the next one carries their time.
-            self._due = now + PERIOD
+            self._due = _last_beat(now) + PERIOD
         self._timer = self._loop.call_at(self._due, self._tick)
 
     def _tick(self) -> None:

@@ -15,8 +15,6 @@ BOT = (sys.executable, "-m", "actionblocks_server", "bot")
 @pytest.fixture
 def run():
     processes = []
-    # Under a shell's `&` we ignore Ctrl-C, and our children would inherit that.
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def start(*command, env):
         processes.append(Process(*command, env=env))
@@ -25,7 +23,6 @@ def run():
     yield start
     for process in processes:
         process.kill()
-    signal.signal(signal.SIGINT, inherited)
 
 
 async def arrival(host):
